@@ -1,0 +1,40 @@
+// Package parallel spreads independent pieces of work over threads.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Workers returns how many threads For uses for n pieces of work.
+func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
+
+// For calls do once for each i in [0, n), and stops at the first error. Calls
+// with the same worker, which is below Workers(n), never overlap, so they can
+// share scratch space.
+func For(ctx context.Context, n int, do func(worker, i int) error) error {
+	return ForWorkers(ctx, Workers(n), n, do)
+}
+
+// ForWorkers is For with a given number of workers.
+func ForWorkers(ctx context.Context, workers, n int, do func(worker, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for worker := range workers {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(worker, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

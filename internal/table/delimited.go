@@ -1,0 +1,71 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+const (
+	sampleBytes = 1 << 20  // how much text is searched for the header
+	rowBytes    = 16 << 20 // the longest row
+)
+
+// openDelimited tries each separator on the start of the text, and keeps the
+// one that gives the best header.
+func openDelimited(r io.Reader, encoding string, known map[string]bool) (source, heading, error) {
+	decoded, err := text.NewReader(r, encoding)
+	if err != nil {
+		return nil, heading{}, err
+	}
+	sample, err := io.ReadAll(io.LimitReader(decoded, sampleBytes))
+	if err != nil {
+		return nil, heading{}, err
+	}
+	if bytes.IndexByte(sample, 0) >= 0 {
+		return nil, heading{}, errors.New("this is not a text table; if it is UTF-16 without a byte-order mark, give --encoding utf-16le")
+	}
+	var best heading
+	for _, separator := range ",\t;|" {
+		found := findHeader(splitRows(bytes.NewReader(sample), separator), known)
+		if found.separator = separator; found.compare(best) > 0 {
+			best = found
+		}
+	}
+	if best.line == 0 {
+		if _, _, err := splitRows(bytes.NewReader(sample), ',')(); err != nil && err != io.EOF {
+			return nil, best, err
+		}
+		return nil, best, errEmpty
+	}
+	return splitRows(io.MultiReader(bytes.NewReader(sample), decoded), best.separator), best, nil
+}
+
+func splitRows(r io.Reader, separator rune) source {
+	capped := &io.LimitedReader{R: r}
+	reader := csv.NewReader(capped)
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	reader.TrimLeadingSpace = separator != '\t'
+	line := 0
+	return func() ([]string, int, error) {
+		capped.N = rowBytes
+		cells, err := reader.Read()
+		if capped.N == 0 {
+			return nil, line, fmt.Errorf("after line %d: a row is longer than the limit of %d MiB; is a quote left open?", line, rowBytes>>20)
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, line, fmt.Errorf(`line %d: a quote is out of place or left open; a cell that holds one is written "like ""this"""`, bad.StartLine)
+		}
+		if err != nil {
+			return nil, line, err
+		}
+		line, _ = reader.FieldPos(0)
+		return cells, line, nil
+	}
+}

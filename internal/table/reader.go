@@ -1,0 +1,235 @@
+// Package table reads tables as people save them, and writes CSV.
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// source yields the rows of a file, each with its line number.
+type source func() (cells []string, line int, err error)
+
+// Reader reads a table row by row. Its first error sticks: after one, Next
+// reports false and Err returns it, so callers need not check each cell.
+type Reader struct {
+	// Header holds the column names as the file has them, without stray spaces.
+	Header []string
+
+	keys    []string // the header in the form in which names are compared
+	renamed map[string]string
+	next    source
+	row     []string
+	line    int
+	rows    int
+	decimal decimal
+	ragged  bool // whether rows may end early, as a worksheet's do
+	err     error
+}
+
+// Open finds the header of a CSV, TSV or xlsx table, gzipped or not. The names
+// of columns that the caller may look for help to tell it from title rows.
+func Open(r io.Reader, format deltalab.TableFormat, expected ...string) (*Reader, error) {
+	t := &Reader{renamed: map[string]string{}}
+	known := map[string]bool{}
+	for _, name := range expected {
+		known[key(name)] = true
+	}
+	for ours, theirs := range format.Columns {
+		t.renamed[key(ours)] = key(theirs)
+		known[key(theirs)] = true
+	}
+	plain, err := text.Gunzip(r)
+	if err != nil {
+		return nil, err
+	}
+	var header heading
+	switch magic, _ := plain.Peek(4); string(magic) {
+	case "PK\x03\x04":
+		t.ragged = true
+		t.next, header, err = openWorkbook(plain, format.Sheet, known)
+	case "\xd0\xcf\x11\xe0":
+		err = errors.New("this is an old or password-protected Excel file; save it as .xlsx or CSV")
+	default:
+		t.next, header, err = openDelimited(plain, format.Encoding, known)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.decimal, err = newDecimal(format.Decimal, header.separator); err != nil {
+		return nil, err
+	}
+	for t.line < header.line {
+		if t.row, t.line, err = t.next(); err != nil {
+			return nil, err
+		}
+	}
+	for _, cell := range t.row {
+		t.Header = append(t.Header, label(cell))
+		t.keys = append(t.keys, key(label(cell)))
+	}
+	for _, ours := range slices.Sorted(maps.Keys(format.Columns)) {
+		if t.Column(ours) < 0 {
+			t.Fail("--column %s=%s: there is no such column; the columns are %s", ours, format.Columns[ours], text.List(t.Header))
+		}
+	}
+	return t, t.err
+}
+
+// key returns a column name without case, and with spaces, hyphens and points
+// as underscores, so that "Beta on" and "beta.on" both find beta_on.
+func key(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(norm.NFKC.String(name)), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("_-.", r)
+	})
+	return strings.Join(words, "_")
+}
+
+// label returns a cell as text, without the quote that Writer puts before
+// what a spreadsheet would take for a formula.
+func label(cell string) string {
+	cell = text.Label(cell)
+	if len(cell) > 1 && cell[0] == '\'' && strings.IndexByte(formulaStarts, cell[1]) >= 0 {
+		return cell[1:]
+	}
+	return cell
+}
+
+// Column returns the index of the first of names that the table has, or -1.
+func (t *Reader) Column(names ...string) int {
+	for _, name := range names {
+		wanted := key(name)
+		if theirs, ok := t.renamed[wanted]; ok {
+			wanted = theirs
+		}
+		i := slices.Index(t.keys, wanted)
+		if i < 0 {
+			continue
+		}
+		if slices.Contains(t.keys[i+1:], wanted) {
+			// Names that differ only in case, such as cues A and a, must match exactly.
+			if i = slices.Index(t.Header, name); i < 0 || slices.Contains(t.Header[i+1:], name) {
+				t.Fail("two columns are named %s; rename one", text.Quote(name))
+			}
+		}
+		return i
+	}
+	return -1
+}
+
+// Require is Column for a column that must be there.
+func (t *Reader) Require(names ...string) int {
+	i := t.Column(names...)
+	if i < 0 {
+		t.Fail("there is no column %s; the columns are %s (to use one of them, give --column %s=NAME)",
+			text.Quote(names[0]), text.List(t.Header), names[0])
+	}
+	return i
+}
+
+// Next moves to the next row that is not empty, and reports whether there is one.
+func (t *Reader) Next() bool {
+	for skipped := 0; t.err == nil; skipped++ {
+		var err error
+		switch t.row, t.line, err = t.next(); {
+		case err == io.EOF && t.rows == 0:
+			t.err = errors.New("the table has a header and no rows")
+		case err == io.EOF:
+			t.err = t.decimal.unsettled()
+			return false
+		case err != nil:
+			t.err = err
+		case t.rows+skipped >= limit.Trials:
+			t.Fail("the table has more than the limit of %d rows", limit.Trials)
+		case filled(t.row) > 0:
+			t.rows++
+			t.checkRow()
+			return t.err == nil
+		}
+	}
+	return false
+}
+
+func (t *Reader) checkRow() {
+	width := len(t.Header)
+	switch {
+	case len(t.row) > width && filled(t.row[width:]) > 0:
+		t.Fail("the row has %d cells and the header has %d; put quotes around a cell that holds the separator", len(t.row), width)
+	case len(t.row) < width && !t.ragged && filled(t.Header[len(t.row):]) > 0:
+		t.Fail("the row has %d cells and the header has %d", len(t.row), width)
+	case t.row[0] == "Total" || t.row[0] == "TOTAL" || t.row[0] == "Grand Total":
+		t.refuseTotal()
+	}
+}
+
+// refuseTotal fails on a last row headed Total. Elsewhere it is a word like any other.
+func (t *Reader) refuseTotal() {
+	t.row = slices.Clone(t.row)
+	rest := t.next
+	cells, line, err := rest()
+	for skipped := 0; err == nil && filled(cells) == 0 && skipped < 100; skipped++ {
+		cells, line, err = rest()
+	}
+	if err == io.EOF {
+		t.Fail("the last row looks like a total of the others; remove it, or move it up if it is data")
+	}
+	t.next = func() ([]string, int, error) {
+		t.next = rest
+		return cells, line, err
+	}
+}
+
+// Line returns the line, or the worksheet row, on which the current row starts.
+func (t *Reader) Line() int { return t.line }
+
+// Err returns the first error.
+func (t *Reader) Err() error { return t.err }
+
+// Fail records an error in the current row.
+func (t *Reader) Fail(format string, args ...any) {
+	if t.err == nil {
+		t.err = fmt.Errorf("line %d: %w", t.line, fmt.Errorf(format, args...))
+	}
+}
+
+// Refuse records that a cell of the current row is not what was expected.
+func (t *Reader) Refuse(column int, expected string) {
+	if t.err != nil {
+		return
+	}
+	found := "an empty cell"
+	if cell := t.Raw(column); cell != "" {
+		found = text.Quote(cell)
+	}
+	t.err = fmt.Errorf("line %d, column %s: found %s, expected %s", t.line, text.Quote(t.Header[column]), found, expected)
+}
+
+// Raw returns a cell without surrounding spaces. A column that the table lacks is empty.
+func (t *Reader) Raw(column int) string {
+	if column < 0 || column >= len(t.row) {
+		return ""
+	}
+	return strings.TrimSpace(t.row[column])
+}
+
+// Text returns a cell as a label. NA is a word here.
+func (t *Reader) Text(column int) string { return label(t.Raw(column)) }
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,68 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// openWorkbook opens the named worksheet, or the one with the most expected
+// columns. It refuses to choose between two that are equally good.
+func openWorkbook(r io.Reader, sheet string, known map[string]bool) (source, heading, error) {
+	most := limit.Memory() / 8
+	data, err := limit.ReadAll(r, most)
+	if err != nil {
+		return nil, heading{}, err
+	}
+	// With the two limits equal, nothing is unpacked to disk and there is nothing to close.
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: most, UnzipXMLSizeLimit: most})
+	if err != nil {
+		return nil, heading{}, fmt.Errorf("cannot be read as an xlsx workbook: %w", err)
+	}
+	sheets := book.GetSheetList()
+	if sheet != "" {
+		if err := text.OneOf("sheet", sheet, sheets...); err != nil {
+			return nil, heading{}, err
+		}
+		sheets = []string{sheet}
+	}
+	var best heading
+	var chosen []string
+	for _, name := range sheets {
+		switch found := findHeader(sheetRows(book, name), known); {
+		case found.compare(best) > 0:
+			best, chosen = found, []string{name}
+		case found.line > 0 && found.compare(best) == 0:
+			chosen = append(chosen, name)
+		}
+	}
+	switch len(chosen) {
+	case 0:
+		return nil, best, errEmpty
+	case 1:
+		return sheetRows(book, chosen[0]), best, nil
+	}
+	return nil, best, fmt.Errorf("the sheets %s all hold such a table; choose one with --sheet", text.List(chosen))
+}
+
+func sheetRows(book *excelize.File, sheet string) source {
+	rows, err := book.Rows(sheet)
+	line := 0
+	return func() ([]string, int, error) {
+		if err != nil {
+			return nil, line, err
+		}
+		if !rows.Next() {
+			return nil, line, cmp.Or(rows.Error(), io.EOF)
+		}
+		line++
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		return cells, line, err
+	}
+}
