@@ -1,0 +1,178 @@
+// Package glyph shapes text in any script and draws it.
+package glyph
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"sync"
+	"unicode"
+
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"github.com/go-text/typesetting/di"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
+	"github.com/go-text/typesetting/shaping"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+	"golang.org/x/text/unicode/bidi"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// Font is one face of a font file. It is safe for concurrent use.
+type Font struct {
+	mu     sync.Mutex
+	face   *font.Face
+	shaper shaping.HarfbuzzShaper
+}
+
+// Default returns Liberation Sans, which is embedded.
+var Default = sync.OnceValue(func() *Font {
+	f, err := Parse(liberationsansregular.TTF, 0)
+	if err != nil {
+		panic(err)
+	}
+	return f
+})
+
+// Parse reads one face, counted from 0, of a TTF, OTF or TTC file.
+func Parse(data []byte, index int) (*Font, error) {
+	loaders, err := opentype.NewLoaders(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("this is not a TTF, OTF or TTC font: %w", err)
+	}
+	if index < 0 || index >= len(loaders) {
+		return nil, fmt.Errorf("there is no face %d; this file has faces 0 to %d", index, len(loaders)-1)
+	}
+	parsed, err := font.NewFont(loaders[index])
+	if err != nil {
+		return nil, fmt.Errorf("the font is damaged: %w", err)
+	}
+	return &Font{face: font.NewFace(parsed)}, nil
+}
+
+// Name returns the font's family name.
+func (f *Font) Name() string { return f.face.Describe().Family }
+
+// onlyFace makes the shaper use one face for everything.
+type onlyFace struct{ face *font.Face }
+
+func (o onlyFace) ResolveFace(rune) *font.Face { return o.face }
+
+// Outline is shaped text. Its unit is the font size, and y runs down from the baseline.
+type Outline struct {
+	// Left, Top, Right and Bottom bound the ink.
+	Left, Top, Right, Bottom float64
+
+	contours [][][2]float64
+}
+
+// Shape lays out a line of text, with its ligatures, marks and direction.
+func (f *Font) Shape(s string) (Outline, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	runes, em := []rune(s), float64(f.face.Upem())
+	line := shaping.Input{Text: runes, RunEnd: len(runes), Direction: direction(runes), Size: fixed.I(int(em))}
+	var runs []shaping.Output
+	for _, run := range new(shaping.Segmenter).Split(line, onlyFace{f.face}) {
+		runs = append(runs, f.shaper.Shape(run))
+	}
+	wrapped, _ := new(shaping.LineWrapper).WrapParagraphF(shaping.WrapConfig{Direction: line.Direction}, math.MaxInt32, runes, shaping.NewSliceIterator(runs))
+	runs = slices.Concat(wrapped...)
+	slices.SortStableFunc(runs, func(a, b shaping.Output) int { return cmp.Compare(a.VisualIndex, b.VisualIndex) })
+
+	o := Outline{Left: math.Inf(1), Top: math.Inf(1), Right: math.Inf(-1), Bottom: math.Inf(-1)}
+	var pen fixed.Int26_6
+	for _, run := range runs {
+		for _, g := range run.Glyphs {
+			if g.GlyphID == 0 {
+				return o, f.lacks(runes[g.TextIndex():])
+			}
+			shape, _ := f.face.GlyphDataOutline(g.GlyphID)
+			o.add(shape.Segments, float64(pen+g.XOffset)/64, float64(g.YOffset)/64, em)
+			pen += g.Advance
+		}
+	}
+	if !(o.Left < o.Right) {
+		return o, fmt.Errorf("%s has no outline in %s", text.Quote(s), f.Name())
+	}
+	return o, nil
+}
+
+// lacks names the first of runes that the font has no glyph for.
+func (f *Font) lacks(runes []rune) error {
+	r := runes[max(0, slices.IndexFunc(runes, func(r rune) bool {
+		_, has := f.face.NominalGlyph(r)
+		return !has && !unicode.Is(unicode.Cf, r)
+	}))]
+	return fmt.Errorf("%s has no glyph for %q (%U); give a font that has one with --font", f.Name(), r, r)
+}
+
+// direction returns that of the first character that has one.
+func direction(runes []rune) di.Direction {
+	for _, r := range runes {
+		switch properties, _ := bidi.LookupRune(r); properties.Class() {
+		case bidi.L:
+			return di.DirectionLTR
+		case bidi.R, bidi.AL:
+			return di.DirectionRTL
+		}
+	}
+	return di.DirectionLTR
+}
+
+// add appends a glyph whose origin is at (x, y) in font units, with its curves cut into lines.
+func (o *Outline) add(segments []font.Segment, x, y, em float64) {
+	const pieces = 16
+	var last [2]float64
+	for _, segment := range segments {
+		control := [][2]float64{last}
+		for _, p := range segment.ArgsSlice() {
+			control = append(control, [2]float64{(x + float64(p.X)) / em, -(y + float64(p.Y)) / em})
+		}
+		if segment.Op == opentype.SegmentOpMoveTo || o.contours == nil {
+			o.contours = append(o.contours, nil)
+		}
+		steps := pieces
+		if len(control) == 2 {
+			steps = 1
+		}
+		for step := 1; step <= steps; step++ {
+			last = bezier(control, float64(step)/float64(steps))
+			o.contours[len(o.contours)-1] = append(o.contours[len(o.contours)-1], last)
+			o.Left, o.Right = min(o.Left, last[0]), max(o.Right, last[0])
+			o.Top, o.Bottom = min(o.Top, last[1]), max(o.Bottom, last[1])
+		}
+	}
+}
+
+// bezier evaluates a curve of up to four control points by de Casteljau's method.
+func bezier(control [][2]float64, t float64) [2]float64 {
+	var p [4][2]float64
+	for n := copy(p[:], control); n > 1; n-- {
+		for i := range n - 1 {
+			p[i] = [2]float64{(1-t)*p[i][0] + t*p[i+1][0], (1-t)*p[i][1] + t*p[i+1][1]}
+		}
+	}
+	return p[0]
+}
+
+// Draw returns how much of each pixel the text covers, at a font size in
+// pixels and with its origin at (x, y). There is no hinting.
+func (o Outline) Draw(width, height int, size, x, y float64) *image.Alpha {
+	raster := vector.NewRasterizer(width, height)
+	for _, contour := range o.contours {
+		raster.MoveTo(float32(x+size*contour[0][0]), float32(y+size*contour[0][1]))
+		for _, p := range contour[1:] {
+			raster.LineTo(float32(x+size*p[0]), float32(y+size*p[1]))
+		}
+		raster.ClosePath()
+	}
+	coverage := image.NewAlpha(image.Rect(0, 0, width, height))
+	raster.Draw(coverage, coverage.Rect, image.Opaque, image.Point{})
+	return coverage
+}

@@ -1,0 +1,224 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/table"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/perceptron"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+)
+
+// Table holds patterns, one a row. Their targets are classes, or columns of
+// numbers, or absent in a table that is only to be responded to.
+type Table struct {
+	// Columns names the inputs, and TargetColumns what is to be learned.
+	Columns, TargetColumns []string
+	Inputs                 [][]float64
+	Classes                []string
+	Targets                [][]float64
+	// LeftOut names the columns that hold no numbers, and so are no inputs.
+	LeftOut []string
+}
+
+// Columns says which columns of a table play which part. All may be left out.
+type Columns struct {
+	// Targets defaults to the column label or class; else to the columns whose
+	// names start with "target"; else to the last column.
+	Targets []string
+	// Inputs defaults to every other column of numbers, except name and id.
+	Inputs []string
+	// Classes makes classes of a target column that starts with a number. The
+	// columns label and class always hold classes.
+	Classes bool
+}
+
+// ReadTable reads patterns to train on.
+func ReadTable(r io.Reader, format deltalab.TableFormat, columns Columns) (*Table, error) {
+	t, err := table.Open(r, format, slices.Concat(columns.Targets, columns.Inputs, []string{"label", "class", "target"})...)
+	if err != nil {
+		return nil, err
+	}
+	targets, inputs := require(t, columns.Targets), require(t, columns.Inputs)
+	class := t.Column("label", "class")
+	if targets == nil {
+		targets = defaultTargets(t, class)
+	}
+	if inputs == nil {
+		name, id := t.Column("name"), t.Column("id")
+		for c, heading := range t.Header {
+			if heading != "" && c != name && c != id && !slices.Contains(targets, c) {
+				inputs = append(inputs, c)
+			}
+		}
+	}
+	if len(inputs) == 0 || len(targets) == 0 {
+		t.Fail("expected columns of inputs and a column of targets; the columns are %s", text.List(t.Header))
+	} else if !slices.ContainsFunc(inputs, func(c int) bool { return !t.IsNumber(c) }) && class < 0 && columns.Targets == nil {
+		t.Fail("the inputs are headed by numbers; add a header that names the columns, or give --targets if these are their names")
+	}
+	if !t.Next() {
+		return nil, t.Err()
+	}
+	var notes []int
+	if columns.Inputs == nil {
+		notes = slices.DeleteFunc(slices.Clone(inputs), func(c int) bool { return t.IsNumber(c) && t.Raw(c) != "" })
+		inputs = slices.DeleteFunc(inputs, func(c int) bool { return slices.Contains(notes, c) })
+	}
+	classes := columns.Classes || len(targets) == 1 && (targets[0] == class || !t.IsNumber(targets[0]))
+	if classes && len(targets) > 1 {
+		return nil, errors.New("classes come from one target column, and there are several")
+	}
+	if len(inputs) == 0 {
+		t.Refuse(notes[0], "a number")
+	}
+	return readRows(t, inputs, targets, notes, classes)
+}
+
+func require(t *table.Reader, names []string) (columns []int) {
+	for _, name := range names {
+		columns = append(columns, t.Require(name))
+	}
+	return columns
+}
+
+func defaultTargets(t *table.Reader, class int) (targets []int) {
+	if class >= 0 {
+		return []int{class}
+	}
+	if target := t.Column("target"); target >= 0 {
+		return []int{target}
+	}
+	var last []int
+	for c, heading := range t.Header {
+		if strings.HasPrefix(strings.ToLower(heading), "target") {
+			targets = append(targets, c)
+		}
+		if heading != "" {
+			last = []int{c}
+		}
+	}
+	if targets == nil {
+		return last
+	}
+	return targets
+}
+
+// readRows reads from the current row to the end. A column of notes must hold no number.
+func readRows(t *table.Reader, inputs, targets, notes []int, classes bool) (*Table, error) {
+	p, first := &Table{}, t.Line()
+	for _, c := range notes {
+		p.LeftOut = append(p.LeftOut, t.Header[c])
+	}
+	for _, c := range inputs {
+		p.Columns = append(p.Columns, t.Header[c])
+	}
+	for _, c := range targets {
+		p.TargetColumns = append(p.TargetColumns, t.Header[c])
+	}
+	if distinct, _ := text.Index(slices.Concat(p.Columns, p.TargetColumns)); len(distinct) < len(inputs)+len(targets) {
+		return nil, errors.New("two columns have one name, or one column is both an input and a target")
+	}
+	values := func(columns []int) []float64 {
+		row := make([]float64, len(columns))
+		for i, c := range columns {
+			row[i] = t.Value(c)
+		}
+		return row
+	}
+	for more := true; more; more = t.Next() {
+		if len(p.Inputs)%256 == 0 {
+			if err := limit.Check("the patterns", len(p.Inputs), len(inputs)+len(targets)+8, 8); err != nil {
+				return nil, err
+			}
+		}
+		for _, c := range notes {
+			if t.IsNumber(c) && !math.IsNaN(t.Number(c)) {
+				t.Fail("column %s has a number here and none on line %d; mend it, or name the inputs with --inputs", text.Quote(t.Header[c]), first)
+			}
+		}
+		p.Inputs = append(p.Inputs, values(inputs))
+		switch {
+		case targets == nil:
+		case !classes:
+			p.Targets = append(p.Targets, values(targets))
+		case t.Text(targets[0]) == "":
+			t.Refuse(targets[0], "a class")
+		default:
+			p.Classes = append(p.Classes, strings.Clone(t.Text(targets[0]))) // The cell would keep its whole line alive.
+		}
+	}
+	return p, t.Err()
+}
+
+// NewForTable returns an untrained model with one unit for each class, in
+// natural order, or for each target column.
+func NewForTable(t *Table, activation perceptron.Activation) (*Model, error) {
+	m := &Model{Labels: t.TargetColumns, Width: len(t.Columns), Height: 1, Columns: t.Columns}
+	if t.Classes != nil {
+		m.Labels, _ = text.Index(t.Classes)
+		text.Sort(m.Labels)
+		m.ClassColumn = t.TargetColumns[0]
+	}
+	return m, m.connect(len(t.Columns), activation)
+}
+
+// ReadTable reads the model's input columns from a table, in any order, and
+// its targets if they are there.
+func (m *Model) ReadTable(r io.Reader, format deltalab.TableFormat) (*Table, error) {
+	if m.Columns == nil {
+		return nil, errors.New("this model learned images, so it cannot take a table")
+	}
+	names := m.Labels
+	if !m.Graded() {
+		names = []string{m.ClassColumn}
+	}
+	t, err := table.Open(r, format, slices.Concat(m.Columns, names)...)
+	if err != nil {
+		return nil, err
+	}
+	var targets []int
+	inputs := require(t, m.Columns)
+	if t.Column(names...) >= 0 {
+		targets = require(t, names)
+	}
+	if !t.Next() {
+		return nil, t.Err()
+	}
+	return readRows(t, inputs, targets, nil, !m.Graded())
+}
+
+// TablePatterns returns the rows of a table as patterns to train the network on.
+func (m *Model) TablePatterns(t *Table) (patterns perceptron.Patterns, err error) {
+	patterns = perceptron.Patterns{Inputs: t.Inputs, Targets: t.Targets}
+	if t.Targets == nil && t.Classes == nil {
+		return patterns, fmt.Errorf("the table has no column of targets for %s", text.List(m.Labels))
+	}
+	if t.Classes != nil {
+		patterns.Targets, err = m.classTargets(t.Classes)
+	}
+	return patterns, err
+}
+
+// Maps returns the inputs as maps one pixel high, labelled by class or else by
+// row number. The table's Inputs then share the set's memory.
+func (t *Table) Maps() *mapset.Set {
+	labels := t.Classes
+	for i := len(labels); i < len(t.Inputs); i++ {
+		labels = append(labels, strconv.Itoa(i+1))
+	}
+	set := mapset.New(labels, len(t.Columns), 1)
+	for i, row := range t.Inputs {
+		t.Inputs[i] = set.Map(i).Pix
+		copy(t.Inputs[i], row)
+	}
+	return set
+}
