@@ -1,0 +1,90 @@
+// Package cli is the command line. A command parses its flags, calls the
+// library and writes the results.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/output"
+	"github.com/deltalab-go/deltalab/learn/perceptron"
+)
+
+// Main runs the command line and returns the exit status: 0 done, 1 failed, 2 bad usage or input.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err := rootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintln(os.Stderr, "deltalab: interrupted")
+		return 1
+	}
+	fmt.Fprintln(os.Stderr, "deltalab:", err)
+	if _, failed := errors.AsType[output.WriteError](err); failed || errors.Is(err, perceptron.ErrDiverged) {
+		return 1
+	}
+	return 2
+}
+
+func rootCommand() *cobra.Command {
+	r := &run{}
+	var threads int
+	var memory byteSize
+	root := &cobra.Command{
+		Use:   "deltalab",
+		Short: "Study how people and animals learn what matters",
+		Long: `deltalab trains delta-rule learners and compares them with observers.
+
+A command writes its tables, its figures and a report.html into the folder --out.
+Exit status: 0 done, 1 failed, 2 bad usage or input.`,
+		Version:       deltalab.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if threads < 0 || threads > 1024 {
+				return fmt.Errorf("--threads is %d; expected 1 to 1024, or 0 for all cores", threads)
+			}
+			runtime.GOMAXPROCS(threads)
+			if memory > 0 {
+				debug.SetMemoryLimit(int64(memory))
+			}
+			return nil
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.Uint64Var(&r.seed, "seed", 1, "seed of all random numbers")
+	flags.IntVar(&threads, "threads", 0, "number of threads; results do not depend on it (default all cores)")
+	flags.Var(&memory, "memory", "most memory to use, such as 2GiB (default half of what there is)")
+	flags.BoolVar(&r.json, "json", false, "print the summary as JSON")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		reproduceCommand(r), trainCommand(r), predictCommand(r),
+		versionCommand(),
+	)
+	root.Example = firstExamples(root)
+	return root
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs, Example: "  deltalab version",
+		Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintf(cmd.OutOrStdout(), "deltalab %s (%s, %s/%s)\n", deltalab.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		},
+	}
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/deltalab-go/deltalab/internal/glyph"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/stimulus"
+)
+
+// stimulusFlags say which glyphs to draw, or how to read images.
+type stimulusFlags struct {
+	letters, chars, words string
+	font                  string
+	fontIndex             int
+	fontSize              float64
+	size                  imageSize
+	ink                   string
+	// labelFont is the user's font, for labels in figures.
+	labelFont *glyph.Font
+}
+
+var glyphFlags = []string{"letters", "chars", "words", "font", "font-index", "font-size"}
+
+func (s *stimulusFlags) add(cmd *cobra.Command, letters string) {
+	flags := cmd.Flags()
+	flags.StringVar(&s.letters, "letters", letters, "the paper's alphabet: upper at 128 px or lower at 188 px")
+	flags.StringVar(&s.chars, "chars", "", "draw each character of this `text`")
+	flags.StringVar(&s.words, "words", "", "draw words or clusters: a `list` between commas or spaces, or a file with one a line")
+	flags.StringVar(&s.font, "font", "", "TTF, OTF or TTC `file` (default Liberation Sans)")
+	flags.IntVar(&s.fontIndex, "font-index", 0, "face within a TTC file, from 0")
+	flags.Float64Var(&s.fontSize, "font-size", 0, "font size in pixels (default two thirds of the height)")
+	flags.Var(&s.size, "size", "canvas for glyphs, or the size to resample images to: N or WxH")
+	flags.StringVar(&s.ink, "ink", "auto", "shade of an image that counts as 1: dark, light or auto")
+}
+
+// glyphs draws what the flags ask for. A model's layout, if not nil, takes the place of the defaults.
+func (s *stimulusFlags) glyphs(r *run, trained *stimulus.Layout) (*mapset.Set, error) {
+	texts, layout, err := stimulus.Letters(cmp.Or(s.letters, "upper"))
+	isWords := r.cmd.Flags().Changed("words")
+	if isWords {
+		texts, err = r.wordList(s.words)
+		layout = stimulus.Canvas(64, 64)
+	} else if r.cmd.Flags().Changed("chars") {
+		texts, _ = text.Index(stimulus.Characters(s.chars))
+	}
+	if err != nil {
+		return nil, err
+	}
+	font, err := s.loadFont(r, s.font)
+	if err != nil {
+		return nil, err
+	}
+	if s.size.width > 0 {
+		layout = stimulus.Canvas(s.size.width, s.size.height)
+	} else if trained != nil {
+		layout = *trained
+	}
+	if r.cmd.Flags().Changed("font-size") {
+		layout = layout.WithFontSize(s.fontSize)
+	}
+	if trained == nil {
+		if layout, err = layout.Fit(texts, font, isWords && s.size.width == 0); err != nil {
+			return nil, err
+		}
+	}
+	return stimulus.Glyphs(texts, font, layout)
+}
+
+func (s *stimulusFlags) loadFont(r *run, path string) (stimulus.Font, error) {
+	if path == "" {
+		return stimulus.Font{}, refuseFlags(r.cmd, "without --font", "font-index")
+	}
+	return load(r, path, func(file io.Reader) (stimulus.Font, error) {
+		var data bytes.Buffer
+		font, err := stimulus.ReadFont(io.TeeReader(file, &data), s.fontIndex)
+		if err == nil {
+			s.labelFont, err = glyph.Parse(data.Bytes(), s.fontIndex)
+		}
+		return font, err
+	})
+}
+
+// wordList reads a file with one word a line or, if there is no such file, splits the list itself.
+func (r *run) wordList(list string) (words []string, err error) {
+	separators := ", \t\n"
+	if _, missing := os.Stat(list); missing == nil || list == "-" || filepath.Ext(list) == ".txt" || filepath.Ext(list) == ".csv" {
+		separators = "\n"
+		list, err = load(r, list, func(file io.Reader) (string, error) {
+			return text.ReadAll(file, r.format.Encoding, min(16<<20, limit.Memory()))
+		})
+	}
+	for word := range strings.FieldsFuncSeq(list, func(c rune) bool { return strings.ContainsRune(separators, c) }) {
+		if word = text.Label(word); word != "" {
+			words = append(words, word)
+		}
+	}
+	words, _ = text.Index(words)
+	return words, err
+}
+
+// images reads a folder of images, one image or a map set, and resamples it if size is set.
+func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset.Set, names []string, err error) {
+	dir, base := filepath.Split(path)
+	files := []stimulus.File{{Path: base, Label: text.Label(strings.TrimSuffix(base, filepath.Ext(base)))}}
+	if isFolder(path) {
+		var skipped []string
+		if files, skipped, err = stimulus.List(os.DirFS(path)); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if dir = path; skipped != nil {
+			r.Warn("In %s, these are no images and were left out: %s.", path, text.List(skipped))
+		}
+	} else if !stimulus.IsImage(path) {
+		if ink != stimulus.AutoInk && r.cmd.Flags().Changed("ink") {
+			return nil, nil, errors.New("--ink has no effect on a map set, whose values are used as they are")
+		}
+		if set, err = load(r, path, mapset.Read); err == nil && size.width > 0 {
+			set, err = stimulus.Resample(set, size.width, size.height)
+		}
+		return set, nil, err
+	}
+	for _, file := range files {
+		names = append(names, filepath.Join(dir, file.Path))
+		if err := r.note(names[len(names)-1]); err != nil {
+			return nil, nil, err
+		}
+	}
+	if set, err = stimulus.Images(os.DirFS(cmp.Or(dir, ".")), files, ink, size.width, size.height); err != nil && dir == path {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return set, names, err
+}

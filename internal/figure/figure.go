@@ -1,0 +1,53 @@
+// Package figure draws maps as PNG and plots as SVG, in colours that people
+// with colour blindness can tell apart.
+package figure
+
+import (
+	"image/color"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Figure is a picture that can be written to a file.
+type Figure interface {
+	// Render returns the file's content and its extension, "png" or "svg".
+	Render() (data []byte, extension string, err error)
+}
+
+// palette is that of Okabe and Ito, with the faint yellow last.
+var palette = []color.NRGBA{
+	{0x00, 0x72, 0xb2, 255}, {0xd5, 0x5e, 0x00, 255}, {0x00, 0x9e, 0x73, 255}, {0xcc, 0x79, 0xa7, 255},
+	{0xe6, 0x9f, 0x00, 255}, {0x56, 0xb4, 0xe9, 255}, {0x22, 0x22, 0x22, 255}, {0xb8, 0xae, 0x22, 255},
+}
+
+// Number formats a value for people, to a number of significant digits.
+func Number(x float64, digits int) string {
+	switch size := math.Abs(x); {
+	case math.IsNaN(x):
+		return "undefined"
+	case math.IsInf(x, 0):
+		return strings.Replace(strconv.FormatFloat(x, 'g', 1, 64), "Inf", "∞", 1)
+	case x == 0:
+		return "0"
+	case size >= math.Pow10(digits)-0.5 && size < 1e9:
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', digits, 64)
+}
+
+// printable returns a label on one line, without characters that XML forbids,
+// and cut to a number of characters.
+func printable(s string, most int) string {
+	runes := []rune(s)
+	for i, r := range runes {
+		if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
+			runes[i] = ' '
+		}
+	}
+	if len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return string(runes)
+}

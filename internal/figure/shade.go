@@ -1,0 +1,54 @@
+package figure
+
+// rgb is a colour with channels from 0 to 255.
+type rgb [3]float64
+
+func (c rgb) towards(other rgb, share float64) rgb {
+	return rgb{c[0] + share*(other[0]-c[0]), c[1] + share*(other[1]-c[1]), c[2] + share*(other[2]-c[2])}
+}
+
+func along(ramp []rgb, position float64) rgb {
+	at := min(max(position, 0), 1) * float64(len(ramp)-1)
+	i := min(int(at), len(ramp)-2)
+	return ramp[i].towards(ramp[i+1], at-float64(i))
+}
+
+// The ramps are ColorBrewer's Reds, Blues and RdBu (Brewer and Harrower).
+var (
+	white, black = rgb{255, 255, 255}, rgb{}
+
+	reds    = []rgb{{252, 187, 161}, {251, 106, 74}, {203, 24, 29}, {103, 0, 13}}
+	blues   = []rgb{{158, 202, 225}, {66, 146, 198}, {8, 81, 156}, {8, 48, 107}}
+	redBlue = []rgb{{5, 48, 97}, {33, 102, 172}, {103, 169, 207}, {209, 229, 240}, white, {253, 219, 199}, {239, 138, 98}, {178, 24, 43}, {103, 0, 31}}
+)
+
+// Shade says how values become colours.
+type Shade int
+
+// The shades.
+const (
+	Red    Shade = iota // positive values in red, over the stimulus
+	Blue                // positive values in blue, over the stimulus
+	Signed              // from blue through white to red
+	Ink                 // from white to black
+	Light               // from black to white
+)
+
+// colour returns the colour of a value, given as a share of the scale's end, over a ground.
+func (s Shade) colour(share float64, ground rgb) rgb {
+	switch {
+	case s == Signed:
+		c := along(redBlue, (share+1)/2)
+		// The ground shows most where the value is least.
+		return c.towards(rgb{c[0] * ground[0] / 255, c[1] * ground[1] / 255, c[2] * ground[2] / 255}, 1-min(1, share*share))
+	case s == Ink:
+		return along([]rgb{white, black}, share)
+	case s == Light:
+		return along([]rgb{black, white}, share)
+	case share <= 0:
+		return ground
+	case s == Red:
+		return along(reds, share)
+	}
+	return along(blues, share)
+}

@@ -1,0 +1,118 @@
+package paper
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/view"
+	"github.com/deltalab-go/deltalab/learn/perceptron"
+	"github.com/deltalab-go/deltalab/vision/model"
+	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/stimulus"
+)
+
+// alphabet is one of the paper's two conditions.
+type alphabet struct {
+	view.Training
+	letterCase, name string
+	publishedEpochs  int
+}
+
+func (s *study) train(letterCase string, settings perceptron.Settings) (t view.Training, err error) {
+	texts, canvas, _ := stimulus.Letters(letterCase)
+	t.Settings = settings
+	if t.Stimuli, err = stimulus.Glyphs(texts, stimulus.Font{}, canvas); err != nil {
+		return t, err
+	}
+	if t.Model, err = model.New(t.Stimuli, perceptron.Saturating); err != nil {
+		return t, err
+	}
+	patterns, err := t.Model.Patterns(t.Stimuli)
+	if err != nil {
+		return t, err
+	}
+	t.Result, err = t.Model.Network.Train(s.ctx, patterns, settings)
+	return t, err
+}
+
+func (s *study) learning() (err error) {
+	s.alphabets = []*alphabet{
+		{letterCase: "upper", name: "capitals", publishedEpochs: 242},
+		{letterCase: "lower", name: "lowercase letters", publishedEpochs: 323},
+	}
+	for _, a := range s.alphabets {
+		settings := perceptron.LetterSettings()
+		if a.Training, err = s.train(a.letterCase, settings); err != nil {
+			return err
+		}
+		settings.WinnerTakeAll = true
+		competing, err := s.train(a.letterCase, settings)
+		if err != nil {
+			return err
+		}
+		accuracy := a.Result.History[len(a.Result.History)-1].Accuracy
+		s.claim("The perceptron recognises all 26 "+a.name, "100%", view.Percent(accuracy), ifHolds(accuracy == 1, Reproduced), "")
+		s.epochs(a, a.Result, "Epochs until the error is below 0.01, "+a.name,
+			"The count runs from about 100 to 560 with the size of the glyphs, which the paper does not give. Ours was chosen knowing the published counts, so it cannot confirm them. Within 25% counts as consistent.")
+		s.epochs(a, competing.Result, "The same with winner-take-all before the error, "+a.name, fmt.Sprintf(
+			"The paper's appendix can be read this way. Learning then ends once every letter wins, here after epoch %d, long before the outputs near their targets.", competing.Result.LastChange))
+		s.report.Figure("figure1-"+a.letterCase, a.Diagnostic(), "The model's half of Figure 1 for %s: weights above an eighth of their range, in red.", a.name)
+		a.Methods(s.report)
+	}
+	s.report.Figure("learning", s.alphabets[0].Curves(), "Learning the capitals.")
+	s.report.Method("The paper used Arial; Liberation Sans has its metrics but not its outlines.")
+	return nil
+}
+
+func (s *study) epochs(a *alphabet, result perceptron.Result, claim, note string) {
+	n := len(result.History)
+	obtained, near := fmt.Sprint(n), math.Abs(float64(n)/float64(a.publishedEpochs)-1) <= 0.25
+	if result.Stop != perceptron.GoalReached {
+		obtained, near = fmt.Sprintf("not reached in %d", n), false
+	}
+	s.claim(claim, fmt.Sprint(a.publishedEpochs), obtained, ifHolds(near, Consistent), note)
+}
+
+func (s *study) norms() error {
+	capitals := s.alphabets[0]
+	order := capitals.ByNorm()
+	smallest, largest := slices.Clone(order[:3]), slices.Clone(order[len(order)-5:])
+	slices.Reverse(largest)
+	s.claim("W, M and A have the smallest norms", "W, M, A", strings.Join(smallest, ", "),
+		ifHolds(slices.Equal(slices.Sorted(slices.Values(smallest)), []string{"A", "M", "W"}), Reproduced), "The three smallest, in any order.")
+	s.claim("O and Q are among the largest norms", "O, Q", strings.Join(largest, ", "),
+		ifHolds(slices.Contains(largest, "O") && slices.Contains(largest, "Q"), Reproduced), "Both must be among the five largest.")
+	s.report.Figure("norms", capitals.Norms(), "The norm of each capital's raw weights.")
+	return nil
+}
+
+func (s *study) criticalParts() error {
+	capitals := s.alphabets[0]
+	s.report.Text("The critical part of a letter is its ink where the simpler letter of the pair has none. The claim holds if that part carries most of the clipped weight on the letter, and more than its share of the ink.")
+	for _, pair := range [][2]string{{"O", "Q"}, {"I", "F"}, {"F", "E"}, {"F", "P"}, {"P", "R"}} {
+		subset, _ := capitals.Stimuli.Find(pair[0])
+		superset, _ := capitals.Stimuli.Find(pair[1])
+		weights, _ := capitals.Model.Templates().Find(pair[1])
+		onPart, ofInk := shareOutside(weights.Clipped(), subset), shareOutside(superset, subset)
+		note := ""
+		if ofInk > 0.9 {
+			note = fmt.Sprintf("Once centred, %s barely overlaps %s, so this pair is a weak test.", pair[0], pair[1])
+		}
+		s.claim(fmt.Sprintf("%s/%s: the weights of %[2]s favour the part that %[1]s lacks", pair[0], pair[1]), "emphasised",
+			fmt.Sprintf("%s of the weight on %s of the ink", view.Percent(onPart), view.Percent(ofInk)), ifHolds(onPart > max(0.5, ofInk), Reproduced), note)
+	}
+	return nil
+}
+
+// shareOutside returns the share of a map's sum that lies where a letter has no ink.
+func shareOutside(p, letter plane.Plane) float64 {
+	var outside, total float64
+	for i, v := range p.Pix {
+		if total += v; letter.Pix[i] < 0.5 {
+			outside += v
+		}
+	}
+	return outside / total
+}
