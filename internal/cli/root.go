@@ -73,7 +73,9 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		reproduceCommand(r), trainCommand(r), predictCommand(r),
+		reproduceCommand(r),
+		trainCommand(r),
+		predictCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

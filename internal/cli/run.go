@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -96,6 +97,15 @@ func (r *run) stage(work func(args []string) error, args []string) error {
 		return r.err
 	}
 	return r.Save(r.folder.Write)
+}
+
+// printResults ends a command that makes no files.
+func (r *run) printResults() error {
+	encoded, err := json.MarshalIndent(r.results, "", "  ")
+	if err != nil {
+		return err
+	}
+	return r.print(append(encoded, '\n'))
 }
 
 // print writes the warnings, and then the findings or, with --json, the summary.

@@ -1,0 +1,56 @@
+package conditioning
+
+import (
+	"math"
+	"slices"
+)
+
+// Mackintosh is the attentional model of Mackintosh (1975), in the form that
+// calmr gives it. Each cue present learns from its own error, and gains
+// associability if it predicts the outcome better than the others together:
+//
+//	ΔV = α·β·(L − V)
+//	Δα = θ·(|L − (S − V)| − |L − V|), with α then clamped
+type Mackintosh struct{}
+
+// Name returns "mackintosh".
+func (Mackintosh) Name() string { return "mackintosh" }
+
+// Parameters returns alpha, the betas, lambda, theta, the bounds of alpha, and start.
+func (Mackintosh) Parameters() []Parameter {
+	return []Parameter{
+		{Name: "alpha", Meaning: "associability before the first trial", Default: 0.4, Max: 1, PerCue: true, Initial: true},
+		beta, betaOn, betaOff, lambda,
+		{Name: "theta", Meaning: "rate at which associability changes", Default: 0.2, Max: 1},
+		{Name: "min_alpha", Meaning: "least associability", Default: 0.1, Max: 1},
+		{Name: "max_alpha", Meaning: "greatest associability", Default: 1, Max: 1},
+		start,
+	}
+}
+
+// New returns a learner that has had no trials.
+func (Mackintosh) New(_ int, values Values, _ uint64) Learner {
+	l := &mackintosh{strengths: slices.Clone(values["start"]), alphas: slices.Clone(values["alpha"])}
+	l.Set(values)
+	return l
+}
+
+type mackintosh struct {
+	strengths, alphas []float64
+	rates             outcomeRates
+	attention
+}
+
+func (l *mackintosh) Set(v Values)               { l.rates, l.attention = ratesOf(v), attentionOf(v) }
+func (l *mackintosh) Predict(cues []int) float64 { return sum(l.strengths, cues) }
+func (l *mackintosh) State() State               { return State{Strengths: l.strengths, Alphas: l.alphas} }
+
+func (l *mackintosh) Learn(cues []int, outcome float64) {
+	beta, supported := l.rates.given(outcome)
+	total := l.Predict(cues)
+	for _, cue := range cues {
+		own, others := supported-l.strengths[cue], supported-(total-l.strengths[cue])
+		l.strengths[cue] += l.alphas[cue] * beta * own
+		l.alphas[cue] = l.clamp(l.alphas[cue] + l.theta*(math.Abs(others)-math.Abs(own)))
+	}
+}

@@ -1,0 +1,78 @@
+// Package conditioning runs models of associative learning through a design,
+// and finds where they come to rest.
+package conditioning
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/perceptron"
+)
+
+// Model is a theory of learning. To add one, implement Model and Learner.
+type Model interface {
+	Name() string
+	Parameters() []Parameter
+	// New returns a learner that has had no trials, for cues numbered from 0.
+	// It must take any random numbers from seed.
+	New(cues int, values Values, seed uint64) Learner
+}
+
+// Learner learns to predict one outcome. Several outcomes each get their own.
+type Learner interface {
+	// Set changes the parameters, apart from the Initial ones, for the trials that follow.
+	Set(values Values)
+	// Predict returns how strongly the outcome is expected when cues are present.
+	Predict(cues []int) float64
+	// Learn takes in a trial. The outcome is 1 if it occurred and 0 if not; other values scale λ.
+	Learn(cues []int, outcome float64)
+	// State returns what has been learned. The caller does not change or keep its slices.
+	State() State
+}
+
+// State is what a learner has learned.
+type State struct {
+	// Strengths holds each cue's associative strength or weight.
+	Strengths []float64
+	// Alphas holds each cue's associability, or is nil if learning does not change it.
+	Alphas []float64
+	// Bias holds a perceptron's bias, and is nil for models without one.
+	Bias []float64
+}
+
+// Models returns the models of this package, with their default options.
+func Models() []Model {
+	return []Model{RescorlaWagner{}, Mackintosh{}, PearceHall{}, Perceptron{perceptron.Logistic, perceptron.Gradient}}
+}
+
+// Find returns the model with a name. The options "activation" and "rule"
+// apply to the perceptron; the other models pass over them.
+func Find(name string, options map[string]string) (Model, error) {
+	for _, option := range slices.Sorted(maps.Keys(options)) {
+		if option != "activation" && option != "rule" {
+			return nil, fmt.Errorf("%s is set to %s; only activation and rule take a word, and parameters take a number", option, text.Quote(options[option]))
+		}
+	}
+	var names []string
+	for _, m := range Models() {
+		if p, ok := m.(Perceptron); ok && name == p.Name() {
+			p.Activation = cmp.Or(perceptron.Activation(options["activation"]), p.Activation)
+			p.Rule = cmp.Or(perceptron.Rule(options["rule"]), p.Rule)
+			return p, p.Activation.Check(p.Rule)
+		}
+		if names = append(names, m.Name()); m.Name() == name {
+			return m, nil
+		}
+	}
+	return nil, text.OneOf("model", name, names...)
+}
+
+func sum(values []float64, cues []int) (total float64) {
+	for _, cue := range cues {
+		total += values[cue]
+	}
+	return total
+}

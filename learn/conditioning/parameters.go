@@ -1,0 +1,146 @@
+package conditioning
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+// Parameter describes a number that a model takes.
+type Parameter struct {
+	Name, Meaning     string
+	Default, Min, Max float64
+	// Follows, if not empty, names an earlier parameter whose value is the default.
+	Follows string
+	// PerCue is whether each cue can have its own value.
+	PerCue bool
+	// Initial is whether it only sets where learning starts, so that no phase can change it.
+	Initial bool
+}
+
+// Values holds each parameter of a model by name: one value for each cue if it
+// is PerCue, and otherwise a single one.
+type Values map[string][]float64
+
+// Get returns the value of a parameter that is not PerCue.
+func (v Values) Get(name string) float64 { return v[name][0] }
+
+// Resolve returns the values of a model's parameters for one outcome. The most
+// specific key wins: name.cue.outcome, name.cue, name.outcome, name, and then
+// the default. Keys that it does not use are passed over; see CheckKeys.
+func Resolve(m Model, set design.Parameters, cues []string, outcome string) (Values, error) {
+	values := Values{}
+	for _, p := range m.Parameters() {
+		suffixes := []string{""}
+		if p.PerCue {
+			suffixes = make([]string, len(cues))
+			for i, cue := range cues {
+				suffixes[i] = "." + cue
+			}
+		}
+		for _, suffix := range suffixes {
+			value := p.Default
+			if p.Follows != "" {
+				value = values.Get(p.Follows)
+			}
+			for _, key := range []string{p.Name, p.Name + "." + outcome, p.Name + suffix, p.Name + suffix + "." + outcome} {
+				given, ok := set[key]
+				if ok && (!(given >= p.Min && given <= p.Max) || math.IsInf(given, 0)) {
+					return nil, fmt.Errorf("%s is %v; %s needs a finite value from %v to %v", key, given, m.Name(), p.Min, p.Max)
+				} else if ok {
+					value = given
+				}
+			}
+			values[p.Name] = append(values[p.Name], value)
+		}
+	}
+	if low, high := values["min_alpha"], values["max_alpha"]; low != nil && high != nil && low[0] > high[0] {
+		return nil, fmt.Errorf("min_alpha is %v, above max_alpha at %v", low[0], high[0])
+	}
+	return values, nil
+}
+
+// CheckKeys returns an error for a key that none of the models would use with these cues and outcomes.
+func CheckKeys(models []Model, set design.Parameters, cues, outcomes []string) error {
+	var names, modelNames []string
+	perCue := map[string]bool{}
+	for _, m := range models {
+		modelNames = append(modelNames, m.Name())
+		for _, p := range m.Parameters() {
+			names, perCue[p.Name] = append(names, p.Name), perCue[p.Name] || p.PerCue
+		}
+	}
+	names, _ = text.Index(names)
+	for _, key := range slices.Sorted(maps.Keys(set)) {
+		name, rest, qualified := strings.Cut(key, ".")
+		cue := rest
+		for _, outcome := range outcomes {
+			if before, ok := strings.CutSuffix(rest, "."+outcome); ok {
+				cue = before
+			}
+		}
+		switch {
+		case !slices.Contains(names, name):
+			return fmt.Errorf("%s has no parameter %s; there are %s", strings.Join(modelNames, " or "), text.Quote(name), strings.Join(names, ", "))
+		case !qualified || slices.Contains(outcomes, rest):
+		case !perCue[name]:
+			return fmt.Errorf("%s: %s is the same for all cues, and %s is no outcome; the outcomes are %s", key, name, text.Quote(rest), text.List(outcomes))
+		case !slices.Contains(cues, cue):
+			return fmt.Errorf("%s: the cue %s never occurs; the cues are %s", key, text.Quote(cue), text.List(cues))
+		}
+	}
+	return nil
+}
+
+// Override returns base with the keys of over in force: a key of over also
+// displaces the more specific keys of base, and the parameters that are named
+// after it, so that "alpha" displaces "alpha.A" and "beta" displaces "beta_on".
+func Override(base, over design.Parameters) design.Parameters {
+	merged := design.Parameters{}
+	maps.Copy(merged, base)
+	for key := range over {
+		maps.DeleteFunc(merged, func(old string, _ float64) bool {
+			return strings.HasPrefix(old, key+".") || !strings.Contains(key, ".") && strings.HasPrefix(old, key+"_")
+		})
+	}
+	maps.Copy(merged, over)
+	return merged
+}
+
+// The parameters that several models share.
+var (
+	beta    = Parameter{Name: "beta", Meaning: "learning rate of the outcome; sets both of the next two", Default: 0.4, Max: 1}
+	betaOn  = Parameter{Name: "beta_on", Meaning: "learning rate when the outcome occurs", Default: 0.4, Max: 1, Follows: "beta"}
+	betaOff = Parameter{Name: "beta_off", Meaning: "learning rate when it does not", Default: 0.4, Max: 1, Follows: "beta_on"}
+	lambda  = Parameter{Name: "lambda", Meaning: "strength that the outcome supports", Default: 1, Max: math.Inf(1)}
+	start   = Parameter{Name: "start", Meaning: "strength before the first trial", Min: math.Inf(-1), Max: math.Inf(1), PerCue: true, Initial: true}
+)
+
+// outcomeRates are the parameters of the outcome in the Rescorla-Wagner and Mackintosh models.
+type outcomeRates struct{ on, off, lambda float64 }
+
+func ratesOf(v Values) outcomeRates {
+	return outcomeRates{v.Get("beta_on"), v.Get("beta_off"), v.Get("lambda")}
+}
+
+// given returns β and the strength L that a trial supports.
+func (r outcomeRates) given(outcome float64) (beta, supported float64) {
+	if outcome == 0 {
+		return r.off, 0
+	}
+	return r.on, r.lambda * outcome
+}
+
+// attention bounds and paces the change in a cue's associability.
+type attention struct{ theta, least, most float64 }
+
+func attentionOf(v Values) attention {
+	return attention{v.Get("theta"), v.Get("min_alpha"), v.Get("max_alpha")}
+}
+
+func (a attention) clamp(alpha float64) float64 { return min(max(alpha, a.least), a.most) }
