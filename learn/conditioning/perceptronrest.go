@@ -35,7 +35,7 @@ func (p Perceptron) Equilibrium(patterns []Pattern, values Values, from *State) 
 	case perceptron.Logistic:
 		e, err = logisticRest(patterns, p.Rule, initial)
 	default:
-		err = fmt.Errorf("the equilibrium of a %s unit is %w; use logistic or linear", p.Activation, errors.ErrUnsupported)
+		err = fmt.Errorf("the equilibrium of a %s unit cannot be computed (%w); use logistic or linear", p.Activation, errors.ErrUnsupported)
 	}
 	if err == nil {
 		e.Strengths, e.Bias = e.Strengths[:cues:cues], e.Strengths[cues:]

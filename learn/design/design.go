@@ -29,7 +29,9 @@ type Design struct {
 	Context string
 	// Configural adds to each compound a cue that is unique to it, named as in A&B.
 	Configural bool
-	Groups     []Group
+	// Runs is how many runs to average, or 0 if the design does not say.
+	Runs   int
+	Groups []Group
 }
 
 // Parameters holds numbers by key. A key is a parameter's name, which may be

@@ -122,11 +122,12 @@ func (p *parser) fail(format string, args ...any) {
 
 // number returns the digits and points that come next, without moving past them.
 func (p *parser) number() string {
+	p.peek()
 	to := p.at
-	for p.peek() != end && to < len(p.text) && (to < p.at || p.text[to] == '.' || '0' <= p.text[to] && p.text[to] <= '9') {
+	for p.err == nil && to < len(p.text) && (p.text[to] == '.' || '0' <= p.text[to] && p.text[to] <= '9') {
 		to++
 	}
-	return string(p.text[min(p.at, to):to])
+	return string(p.text[min(p.at, len(p.text)):min(to, len(p.text))])
 }
 
 func (p *parser) trial() Trial {

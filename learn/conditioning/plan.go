@@ -1,0 +1,176 @@
+package conditioning
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+// plan is one group of a design, with its names turned into numbers.
+type plan struct {
+	design.Group
+	cues, outcomes []string
+	// compounds are the distinct sets of cues in the group's trials, and notations their names.
+	compounds [][]int
+	notations []string
+	// values holds, for each outcome, the parameters outside any phase.
+	values []Values
+	phases []phasePlan
+	trials int
+}
+
+type phasePlan struct {
+	design.Phase
+	values   []Values // for each outcome
+	compound []int    // for each trial type
+	brings   [][]bool // for each trial type and outcome
+}
+
+// plans checks a design against a model, and prepares each of its groups.
+func plans(d *design.Design, m Model) ([]*plan, error) {
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	cues, outcomes := d.Cues(), d.Outcomes()
+	phases := 0
+	for _, g := range d.Groups {
+		phases += len(g.Phases) + 1
+	}
+	if err := limit.Check("the parameters", phases, len(outcomes), 3*len(cues)+100, 8); err != nil {
+		return nil, err
+	}
+	// A design may hold the parameters of other models too.
+	known := append(Models(), m)
+	resolve := func(set design.Parameters) (values []Values, err error) {
+		err = CheckKeys(known, set, cues, outcomes)
+		values = make([]Values, len(outcomes))
+		for o := 0; err == nil && o < len(outcomes); o++ {
+			values[o], err = Resolve(m, set, cues, outcomes[o])
+		}
+		return values, err
+	}
+	base, err := resolve(d.Parameters)
+	if err != nil {
+		return nil, err
+	}
+	var all []*plan
+	for _, g := range d.Groups {
+		p := &plan{Group: g, cues: cues, outcomes: outcomes, values: base}
+		seen := map[string]int{}
+		for _, phase := range g.Phases {
+			prepared := phasePlan{Phase: phase, values: base}
+			if len(phase.Parameters) > 0 {
+				if err = checkChangeable(m, phase.Parameters); err == nil {
+					prepared.values, err = resolve(Override(d.Parameters, phase.Parameters))
+				}
+				if err != nil {
+					return nil, fmt.Errorf("group %s, phase %s: %w", text.Quote(g.Name), phase.Name, err)
+				}
+			}
+			for _, t := range phase.Trials {
+				brings := make([]bool, len(outcomes))
+				for _, outcome := range t.Outcomes {
+					brings[slices.Index(outcomes, outcome)] = true
+				}
+				prepared.compound, prepared.brings = append(prepared.compound, p.compound(d, t, seen)), append(prepared.brings, brings)
+			}
+			p.phases, p.trials = append(p.phases, prepared), p.trials+phase.Len()
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+// compound returns the number of a trial's compound, and adds it if it is new.
+func (p *plan) compound(d *design.Design, t design.Trial, seen map[string]int) int {
+	var cues []int
+	for _, cue := range d.Present(t) {
+		cues = append(cues, slices.Index(p.cues, cue))
+	}
+	key := fmt.Sprint(slices.Sorted(slices.Values(cues)))
+	if _, ok := seen[key]; !ok {
+		seen[key] = len(p.compounds)
+		written := t.Cues
+		if len(written) == 0 && d.Context != "" {
+			written = []string{d.Context}
+		}
+		p.compounds, p.notations = append(p.compounds, cues), append(p.notations, design.Notation(written))
+	}
+	return seen[key]
+}
+
+func checkChangeable(m Model, set design.Parameters) error {
+	for _, key := range slices.Sorted(maps.Keys(set)) {
+		name, _, _ := strings.Cut(key, ".")
+		if slices.ContainsFunc(m.Parameters(), func(p Parameter) bool { return p.Name == name && p.Initial }) {
+			return fmt.Errorf("in %s, %s only sets where learning starts, so a phase cannot change it", m.Name(), name)
+		}
+	}
+	return nil
+}
+
+// Rest is the equilibrium of one phase of one group, for one outcome.
+type Rest struct {
+	Group, Phase, Outcome string
+	// Compounds names the patterns of the Predictions, in design notation.
+	Compounds []string
+	// Equilibrium has strengths in the order of the design's Cues.
+	Equilibrium
+}
+
+// Equilibria returns the rest point of each phase that teaches, as if it went
+// on for ever from the rest point of the one before.
+func Equilibria(d *design.Design, m Equilibrator) ([]Rest, error) {
+	groups, err := plans(d, m)
+	if err != nil {
+		return nil, err
+	}
+	var rests []Rest
+	for _, g := range groups {
+		states := make([]*State, len(g.outcomes))
+		for _, phase := range g.phases {
+			if phase.Operant {
+				return nil, fmt.Errorf("the equilibrium of an operant phase cannot be computed (%w), since choice sets how often each trial comes", errors.ErrUnsupported)
+			}
+			for o, outcome := range g.outcomes {
+				patterns, names := g.patterns(phase, o)
+				if patterns == nil {
+					continue
+				}
+				e, err := m.Equilibrium(patterns, phase.values[o], states[o])
+				if err != nil {
+					return nil, err
+				}
+				states[o], rests = &e.State, append(rests, Rest{g.Name, phase.Name, outcome, names, e})
+			}
+		}
+	}
+	return rests, nil
+}
+
+// patterns counts how often each compound of a phase is expected with and without an outcome.
+func (p *plan) patterns(phase phasePlan, outcome int) (patterns []Pattern, names []string) {
+	position := map[int]int{}
+	for i, t := range phase.Trials {
+		if t.Probe || t.Count == 0 {
+			continue
+		}
+		compound, chance := phase.compound[i], 0.0
+		if _, ok := position[compound]; !ok {
+			position[compound] = len(patterns)
+			patterns, names = append(patterns, Pattern{Cues: p.compounds[compound]}), append(names, p.notations[compound])
+		}
+		if phase.brings[i][outcome] {
+			chance = t.Probability
+		}
+		patterns[position[compound]].With += float64(t.Count) * chance
+		patterns[position[compound]].Without += float64(t.Count) * (1 - chance)
+	}
+	return patterns, names
+}

@@ -1,0 +1,62 @@
+package design
+
+import (
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/table"
+)
+
+// likeWord matches what is likelier a remark or a missing value than a single trial.
+var likeWord = regexp.MustCompile(`^(NA|[\pL ]*\p{Ll}[\pL ]*\p{Ll}[\pL ]*)$`)
+
+// ReadTable reads a design as calmr has it: a row a group and a column a phase.
+// Groups are named by the column "group", or else the first. A column of TRUE
+// and FALSE, as in older calmr, says whether to shuffle the phase before it.
+func ReadTable(r io.Reader, format deltalab.TableFormat) (*Design, error) {
+	t, err := table.Open(r, format, "group")
+	if err != nil {
+		return nil, err
+	}
+	group, d := t.Column("group"), &Design{}
+	for c := len(t.Header) - 1; c >= 0 && t.Column("group") < 0; c-- {
+		if t.Header[c] != "" {
+			group = c
+		}
+	}
+	for size := 0; t.Next(); {
+		var names, cells []string
+		for c, name := range t.Header {
+			cell := t.Text(c)
+			size += 1 + len(cell)
+			switch flag := strings.ToUpper(cell); {
+			case c == group || name == "" && (c < group || cell == ""):
+			case (flag == "TRUE" || flag == "FALSE") && cells != nil:
+				if last := &cells[len(cells)-1]; flag == "TRUE" && *last != "" {
+					*last = "!" + strings.TrimPrefix(*last, "!")
+				}
+			case name == "":
+				t.Refuse(c, "a heading above every phase")
+			case likeWord.MatchString(cell):
+				t.Refuse(c, "trials such as 10A+, or an empty cell; if these letters are cues, give them a count")
+			default:
+				names, cells = append(names, name), append(cells, cell)
+			}
+		}
+		if size > mostBytes {
+			t.Fail("the design is larger than the limit of 1 MiB")
+		} else if err := d.addGroup(t.Text(group), cells, ParsePhase); err != nil {
+			t.Fail("%w", err)
+		} else {
+			for i, name := range names {
+				d.Groups[len(d.Groups)-1].Phases[i].Name = name
+			}
+		}
+	}
+	if t.Err() != nil {
+		return nil, t.Err()
+	}
+	return d, d.Check()
+}
