@@ -76,6 +76,9 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		reproduceCommand(r),
 		trainCommand(r),
 		predictCommand(r),
+		simulateCommand(r),
+		equilibriumCommand(r),
+		designCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

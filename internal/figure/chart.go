@@ -93,7 +93,8 @@ func (c Charts) Render() ([]byte, string, error) {
 
 func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 	p, legend := newPlot(c.Title, c.X, c.Y)
-	for _, s := range c.Series {
+	for i, s := range c.Series {
+		width := 1.4 + 1.8*vg.Length(min(2, s.hiddenBy(c.Series[i+1:])))
 		if c.LogY { // The library's own log scale squeezes the plot to make room for the label.
 			s.Y = slices.Clone(s.Y)
 			for i, y := range s.Y {
@@ -105,7 +106,7 @@ func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 		if len(kept) == 0 {
 			continue
 		}
-		thumb, err := s.addTo(p, kept)
+		thumb, err := s.addTo(p, kept, width)
 		if err != nil {
 			return nil, legend, err
 		}
@@ -127,6 +128,22 @@ func (c Chart) plot() (*plot.Plot, plot.Legend, error) {
 		}
 	}
 	return p, legend, nil
+}
+
+// hiddenBy counts the named lines that lie on much of s, which must then be wider to show.
+func (s Series) hiddenBy(later []Series) (n int) {
+	for _, other := range later[:min(len(later), 20)] {
+		same := 0
+		for i := 0; other.Mark == Line && other.Name != "" && len(other.Y) == len(s.Y) && i < len(s.Y); i++ {
+			if s.X[i] == other.X[i] && math.Abs(s.Y[i]-other.Y[i]) <= 1e-3*math.Abs(s.Y[i]) {
+				same++
+			}
+		}
+		if 2*same > len(s.Y) {
+			n++
+		}
+	}
+	return n
 }
 
 // visible returns the indices of the points to draw. Of a long line it keeps
@@ -153,7 +170,7 @@ func (s Series) visible() (kept []int) {
 	return append(thinned, kept[len(kept)-1])
 }
 
-func (s Series) addTo(p *plot.Plot, kept []int) (plot.Thumbnailer, error) {
+func (s Series) addTo(p *plot.Plot, kept []int, width vg.Length) (plot.Thumbnailer, error) {
 	colour := color.NRGBA{130, 130, 130, 255}
 	if s.Colour != Grey {
 		colour = palette[s.Colour%len(palette)]
@@ -197,7 +214,7 @@ func (s Series) addTo(p *plot.Plot, kept []int) (plot.Thumbnailer, error) {
 		p.Add(dots)
 		return dots, nil
 	}
-	if line.Color, line.Width = colour, 1.4; s.Mark == Dashed {
+	if line.Color, line.Width = colour, width; s.Mark == Dashed {
 		line.Dashes, line.Width = []vg.Length{4, 3}, 1
 	}
 	p.Add(line)

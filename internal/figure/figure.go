@@ -16,8 +16,11 @@ type Figure interface {
 	Render() (data []byte, extension string, err error)
 }
 
+// Colours is how many colours there are for series before they repeat.
+const Colours = 8
+
 // palette is that of Okabe and Ito, with the faint yellow last.
-var palette = []color.NRGBA{
+var palette = [Colours]color.NRGBA{
 	{0x00, 0x72, 0xb2, 255}, {0xd5, 0x5e, 0x00, 255}, {0x00, 0x9e, 0x73, 255}, {0xcc, 0x79, 0xa7, 255},
 	{0xe6, 0x9f, 0x00, 255}, {0x56, 0xb4, 0xe9, 255}, {0x22, 0x22, 0x22, 255}, {0xb8, 0xae, 0x22, 255},
 }

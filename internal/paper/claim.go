@@ -66,6 +66,8 @@ var sections = []section{
 	{"letters", "Letters: hard letters get large weights", (*study).norms},
 	{"letters", "Letters: weight gathers on the part that tells two letters apart", (*study).criticalParts},
 	{"contingency", "Output units: what one unit can compute", (*study).logic},
+	{"contingency", "Output units: the perceptron matches probabilities", (*study).probabilityMatching},
+	{"contingency", "Output units: outputs, weights and ΔP", (*study).deltaP},
 }
 
 func (s *study) claim(claim, published, obtained string, verdict Verdict, note string) {

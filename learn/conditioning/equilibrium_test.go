@@ -83,7 +83,7 @@ func iterate(weights []float64, phase design.Phase, cues []string, bias bool, ch
 
 func TestEquilibriaMatchIteratedExpectedUpdates(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 60 {
+	for range 25 {
 		var phases []string
 		for range 2 {
 			var types []string

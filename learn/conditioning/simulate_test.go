@@ -91,9 +91,9 @@ func TestClassicEffects(t *testing.T) {
 		"blocking":               "rescorla-wagner mackintosh pearce-hall perceptron",
 		"overshadowing":          "rescorla-wagner mackintosh pearce-hall perceptron",
 		"conditioned-inhibition": "rescorla-wagner pearce-hall perceptron",
-		"overexpectation":        "rescorla-wagner pearce-hall",
-		"relative-validity":      "rescorla-wagner",
-		"negative-patterning":    "rescorla-wagner pearce-hall perceptron",
+		"overexpectation":        "rescorla-wagner pearce-hall perceptron",
+		"relative-validity":      "rescorla-wagner pearce-hall",
+		"negative-patterning":    "rescorla-wagner mackintosh pearce-hall perceptron",
 	} {
 		d, err := design.Classic(name)
 		if err != nil {

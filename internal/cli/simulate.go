@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/output"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/internal/view"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+func simulateCommand(r *run) *cobra.Command {
+	var f designFlags
+	var runs int
+	var sweep sweepFlag
+	cmd := &cobra.Command{
+		Use:   "simulate DESIGN",
+		Short: "Run models of conditioning through a design, trial by trial",
+		Long:  "Run models through a design. Writes trials.csv, strengths.csv and final.csv.\n" + designHelp + parameterHelp(),
+		Example: `  deltalab simulate "10A+ | 10AB+ | #B"
+  deltalab simulate blocking --model all
+  deltalab simulate overshadowing --sweep alpha.A=0.1:0.9:0.1
+  deltalab simulate "500A+@0.8/500B+@0.2" --model perceptron --operant --runs 50`,
+		Args:      arguments(1, 1),
+		ValidArgs: design.Classics(),
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&runs, "runs", 0, "number of runs to average (default the design's, or 1)")
+	flags.Var(&sweep, "sweep", "run with each value of a parameter, as in alpha=0.1:0.9:0.2 (from, to, step) or alpha=0.1,0.5")
+	flags.StringVar(&f.order, "order", "", "order of every phase: interleaved, blocked, shuffled or sequential")
+	flags.BoolVar(&f.operant, "operant", false, "let the learner choose among each phase's compounds; only the chosen one teaches")
+	f.add(r, cmd)
+	return r.writes(cmd, func(args []string) error {
+		d, models, err := f.read(r, args[0])
+		if err != nil {
+			return err
+		}
+		if d.Runs = cmp.Or(d.Runs, 1); flags.Changed("runs") {
+			d.Runs = runs
+		}
+		s := view.Simulation{Design: d, Sweep: sweep.key, Seed: r.seed}
+		if s.Results, err = simulateAll(r, d, models, sweep); err != nil {
+			return err
+		}
+		s.Report(&r.Report)
+		saveSimulation(r, s)
+		var probes []output.Values
+		for _, result := range s.Results {
+			for _, p := range s.Probes(result) {
+				probes = append(probes, output.Values{"model": result.Model.Name(), "sweep": result.Value, "group": p.Group, "phase": p.Phase,
+					"cues": p.Cues, "outcome": p.Outcome, "prediction": p.Mean, "sd": p.SD})
+			}
+		}
+		r.settings["runs"], r.results["probes"], r.results["groups"] = d.Runs, probes, len(d.Groups)
+		return nil
+	})
+}
+
+// simulateAll runs each model with each value of the sweep.
+func simulateAll(r *run, d *design.Design, models []conditioning.Model, sweep sweepFlag) (results []view.ModelRun, err error) {
+	values, cues, outcomes := []float64{math.NaN()}, d.Cues(), d.Outcomes()
+	if sweep.key != "" {
+		values = sweep.values
+		for _, m := range models {
+			if err := conditioning.CheckKeys([]conditioning.Model{m}, design.Parameters{sweep.key: 0}, cues, outcomes); err != nil {
+				return nil, fmt.Errorf("--sweep: %w", err)
+			}
+		}
+	}
+	numbers := 0.0
+	for _, g := range d.Groups {
+		types, trials := 0, 0
+		for _, p := range g.Phases {
+			types, trials = types+len(p.Trials), trials+p.Len()
+		}
+		numbers += float64(trials+1) * float64(3+len(outcomes)*2*(3+2*len(cues)+types))
+	}
+	total := len(models) * len(values)
+	if total > 1 {
+		if err := limit.CheckBytes("the simulations", 8*numbers*float64(total)); err != nil {
+			return nil, err
+		}
+	}
+	progress, finish := r.progress("simulating")
+	defer finish()
+	for _, m := range models {
+		for _, value := range values {
+			variant, result := *d, view.ModelRun{Model: m, Value: value}
+			if sweep.key != "" {
+				variant.Parameters = conditioning.Override(d.Parameters, design.Parameters{sweep.key: value})
+			}
+			result.Courses, err = conditioning.Simulate(r.ctx, &variant, m, conditioning.Settings{Runs: d.Runs, Seed: r.seed, Progress: func(done, of int) {
+				progress(len(results)*of+done, total*of)
+			}})
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", m.Name(), err)
+			}
+			if solver, ok := m.(conditioning.Equilibrator); ok && sweep.key == "" {
+				if result.Rests, err = conditioning.Equilibria(d, solver); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+					r.Warn("The equilibrium of %s is not drawn: %v.", m.Name(), err)
+				}
+			}
+			results = append(results, result)
+		}
+	}
+	return results, nil
+}
+
+// sweepFlag is a parameter with the values to try.
+type sweepFlag struct {
+	text, key string
+	values    []float64
+}
+
+func (s *sweepFlag) Type() string   { return "name=values" }
+func (s *sweepFlag) String() string { return s.text }
+
+func (s *sweepFlag) Set(value string) error {
+	const most = 1000
+	if s.key != "" {
+		return errors.New("only one parameter can be swept")
+	}
+	key, list, _ := strings.Cut(value, "=")
+	usage := fmt.Errorf("expected name=from:to:step or name=a,b,c with up to %d values", most)
+	ranged, separator := strings.Contains(list, ":"), ","
+	if ranged {
+		separator = ":"
+	}
+	var values []float64
+	for field := range strings.SplitSeq(list, separator) {
+		number, err := strconv.ParseFloat(strings.TrimSpace(field), 64)
+		if values = append(values, number); err != nil || number-number != 0 {
+			return usage
+		}
+	}
+	if ranged {
+		if len(values) != 3 {
+			return usage
+		}
+		from, step, steps := values[0], values[2], (values[1]-values[0])/values[2]
+		if values = nil; !(steps >= 0 && steps < most) {
+			return usage
+		}
+		for i := range int(steps+1e-9) + 1 {
+			// Rounding makes 0.1 + 2 × 0.1 the 0.3 that was meant.
+			scale := math.Pow(10, 12-math.Floor(math.Log10(max(math.Abs(from), math.Abs(step)))))
+			values = append(values, math.Round((from+float64(i)*step)*scale)/scale)
+		}
+	}
+	if len(values) > most || text.Label(key) == "" {
+		return usage
+	}
+	*s = sweepFlag{value, text.Label(key), values}
+	return nil
+}
