@@ -12,6 +12,9 @@ import (
 // likeWord matches what is likelier a remark or a missing value than a single trial.
 var likeWord = regexp.MustCompile(`^(NA|[\pL ]*\p{Ll}[\pL ]*\p{Ll}[\pL ]*)$`)
 
+// likeTrials matches what is likelier a phase than the name of a group.
+var likeTrials = regexp.MustCompile(`^!?(\d*#|\d+ ?[\p{Lu}(].*[-+>)]|.*>)`)
+
 // ReadTable reads a design as calmr has it: a row a group and a column a phase.
 // Groups are named by the column "group", or else the first. A column of TRUE
 // and FALSE, as in older calmr, says whether to shuffle the phase before it.
@@ -45,7 +48,9 @@ func ReadTable(r io.Reader, format deltalab.TableFormat) (*Design, error) {
 				names, cells = append(names, name), append(cells, cell)
 			}
 		}
-		if size > mostBytes {
+		if t.Column("group") < 0 && likeTrials.MatchString(t.Text(group)) {
+			t.Refuse(group, "the name of a group in the first column, or a column headed group")
+		} else if size > mostBytes {
 			t.Fail("the design is larger than the limit of 1 MiB")
 		} else if err := d.addGroup(t.Text(group), cells, ParsePhase); err != nil {
 			t.Fail("%w", err)
