@@ -79,6 +79,8 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		simulateCommand(r),
 		equilibriumCommand(r),
 		designCommand(r),
+		contingencyCommand(r),
+		matchingCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

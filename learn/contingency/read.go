@@ -1,0 +1,345 @@
+package contingency
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/table"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+// Condition is one row of a table of counts.
+type Condition struct {
+	Label string
+	// Line is where the row stands in its file.
+	Line   int
+	Table  Table
+	Rating float64
+}
+
+// Data is a table of counts, which has Conditions, or one of trials, which has Groups.
+type Data struct {
+	Conditions []Condition
+	Groups     []Trials
+	// Rated is whether there is a rating column.
+	Rated bool
+	// Notes say, in sentences, what was left out or pooled.
+	Notes []string
+}
+
+// Layout says how to read a table of trials.
+type Layout struct {
+	// Cues names the columns of 0 and 1 that are cues. If it is nil, they are found.
+	Cues []string
+	// By names the columns whose values split the trials into groups.
+	By []string
+}
+
+// notCues are the columns that are never taken for cues unless they are named as such.
+var notCues = strings.Fields("outcome count frequency probe rating subject participant id group condition session block phase trial response correct rt prediction note notes comment")
+
+// Read reads a table of counts, with the columns a, b, c and d, or one of
+// trials, with an outcome column and either a cues column in design notation or
+// a column of 0 and 1 for each cue. Either may have a rating column. Trials may
+// have count and probe columns.
+func Read(r io.Reader, format deltalab.TableFormat, layout Layout) (*Data, error) {
+	t, err := table.Open(r, format, slices.Concat([]string{"a", "b", "c", "d", "cues", "outcome", "rating"}, layout.Cues, layout.By)...)
+	if err != nil {
+		return nil, err
+	}
+	if t.Column("outcome") < 0 && t.Column("cues") < 0 && layout.Cues == nil && (t.Column("a") < 0 || t.Column("d") < 0) {
+		t.Fail("expected counts in the columns a, b, c and d, or trials with an outcome column; the columns are %s (to use them, give --column a=NAME or --column outcome=NAME)", text.List(t.Header))
+	}
+	if !t.Next() {
+		return nil, t.Err()
+	}
+	d := &Data{Rated: t.Column("rating") >= 0}
+	switch {
+	case layout.Cues != nil || !holdsCounts(t):
+		err = d.readTrials(t, layout)
+	case layout.By != nil:
+		err = errors.New("each row of a table of counts is analysed by itself; --by is for trials")
+	default:
+		err = d.readCounts(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// holdsCounts tells counts from trials, whose cues may also be called A to D, by the first row.
+func holdsCounts(t *table.Reader) bool {
+	outcome, large := t.Column("outcome"), false
+	if outcome < 0 && t.Column("cues") < 0 {
+		return true
+	}
+	for _, name := range []string{"a", "b", "c", "d"} {
+		i := slices.IndexFunc(t.Header, func(h string) bool { return strings.EqualFold(h, name) })
+		if i < 0 {
+			return false
+		}
+		large = large || t.IsNumber(i) && t.Number(i) > 1
+	}
+	return large || outcome < 0 || !t.IsNumber(outcome)
+}
+
+// amount reads a cell that may be missing and cannot be negative.
+func amount(t *table.Reader, column int) float64 {
+	x := t.Number(column)
+	if x < 0 {
+		t.Refuse(column, "a number, 0 or more")
+	}
+	return x
+}
+
+// tally adds a note about some rows, if there are any.
+func tally(notes []string, rows int, what string) []string {
+	if rows == 0 {
+		return notes
+	}
+	return append(notes, fmt.Sprintf("%s: %d.", what, rows))
+}
+
+func (d *Data) readCounts(t *table.Reader) error {
+	columns := []int{t.Require("a"), t.Require("b"), t.Require("c"), t.Require("d")}
+	label, rating := t.Column("condition", "label", "name", "group", "study", "id"), t.Column("rating")
+	missing, empty, binary := 0, 0, true
+	for more := t.Err() == nil; more; more = t.Next() {
+		var n [4]float64
+		for i, column := range columns {
+			n[i] = amount(t, column)
+			binary = binary && (n[i] == 0 || n[i] == 1)
+		}
+		switch counts := (Table{n[0], n[1], n[2], n[3]}); {
+		case !counts.valid():
+			missing++
+		case counts == Table{}:
+			empty++
+		default:
+			d.Conditions = append(d.Conditions, Condition{t.Text(label), t.Line(), counts, t.Number(rating)})
+		}
+		if err := limit.Check("the conditions", len(d.Conditions), 512); err != nil {
+			return err
+		}
+	}
+	if t.Err() == nil && d.Conditions == nil {
+		return errors.New("no row has four counts that are not all 0")
+	}
+	d.Notes = tally(tally(nil, missing, "Rows left out for a missing count"), empty, "Rows left out because all four counts are 0")
+	if binary {
+		d.Notes = append(d.Notes, "Every count is 0 or 1. If the rows are trials, name their outcome with --column outcome=NAME.")
+	}
+	return t.Err()
+}
+
+// grouping labels rows by the values of some columns, and notices what is pooled.
+type grouping struct {
+	by, others []int
+	first      map[string][]string // the values of others in the first row of each group
+	pooled     int                 // one of others that varies within a group, or −1
+}
+
+func newGrouping(t *table.Reader, by []string, others ...string) *grouping {
+	g := &grouping{first: map[string][]string{}, pooled: -1}
+	for _, name := range by {
+		g.by = append(g.by, t.Require(name))
+	}
+	for _, name := range others {
+		g.others = append(g.others, t.Column(name))
+	}
+	return g
+}
+
+func (g *grouping) label(t *table.Reader) string {
+	var parts []string
+	for _, column := range g.by {
+		part := t.Text(column)
+		if part == "" {
+			t.Refuse(column, "the name of a group")
+		} else if len(g.by) > 1 && strings.ContainsAny(part, `/"`) {
+			part = fmt.Sprintf("%q", part)
+		}
+		parts = append(parts, part)
+	}
+	label := strings.Join(parts, "/")
+	if parts == nil {
+		label = "all"
+	}
+	for i, column := range g.others {
+		if first := g.first[label]; len(first) == i {
+			g.first[label] = append(first, t.Text(column))
+		} else if first[i] != t.Text(column) && g.pooled < 0 {
+			g.pooled = column
+		}
+	}
+	return label
+}
+
+func (g *grouping) notes(t *table.Reader) []string {
+	if g.pooled < 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Rows that differ in the column %s were pooled; name it in --by to keep them apart.", text.Quote(t.Header[g.pooled]))}
+}
+
+// cueReader reads the cues of a row as a set of bits, which index names.
+type cueReader struct {
+	names    []string
+	notation int
+	columns  []int
+}
+
+func (d *Data) findCues(t *table.Reader, layout Layout) *cueReader {
+	c := &cueReader{notation: -1}
+	for _, name := range layout.Cues {
+		if column := t.Require(name); !slices.Contains(c.columns, column) {
+			c.columns = append(c.columns, column)
+		}
+	}
+	if layout.Cues == nil {
+		c.notation = t.Column("cues")
+	}
+	if layout.Cues == nil && c.notation < 0 {
+		var taken []int
+		var passed []string
+		for _, name := range slices.Concat(notCues, layout.By) {
+			taken = append(taken, t.Column(name))
+		}
+		for i, name := range t.Header {
+			switch {
+			case name == "" || slices.Contains(taken, i):
+			case t.IsNumber(i) && isFlag(t.Number(i)):
+				c.columns = append(c.columns, t.Require(name))
+			default:
+				passed = append(passed, name)
+			}
+		}
+		if c.columns == nil {
+			t.Fail("expected a cues column, or a column of 0 and 1 for each cue; the columns are %s (to use one of them, give --column cues=NAME)", text.List(t.Header))
+		} else if passed != nil {
+			d.Notes = append(d.Notes, fmt.Sprintf("Columns not taken for cues, since they hold more than 0 and 1: %s.", text.List(passed)))
+		}
+	}
+	for i := 0; i < len(c.columns) && t.Err() == nil; i++ {
+		c.bit(t, t.Header[c.columns[i]])
+	}
+	return c
+}
+
+func (c *cueReader) bit(t *table.Reader, name string) uint64 {
+	if !slices.Contains(c.names, name) {
+		if c.names = append(c.names, name); len(c.names) > mostCues {
+			t.Fail("there are more than the limit of %d cues", mostCues)
+		}
+	}
+	return 1 << slices.Index(c.names, name)
+}
+
+// read reports false if the cues are missing.
+func (c *cueReader) read(t *table.Reader) (set uint64, ok bool) {
+	if cell := t.Text(c.notation); cell == "NA" {
+		t.Refuse(c.notation, "cues: write AN for A and N, leave the cell empty for none, or remove a row whose cues are missing")
+	} else if cell != "-" {
+		names, err := design.ParseCues(cell)
+		if err != nil {
+			t.Fail("column %s, %w", text.Quote(t.Header[c.notation]), err)
+		}
+		for _, name := range names {
+			set |= c.bit(t, name)
+		}
+	}
+	for i, column := range c.columns {
+		if !t.IsNumber(column) || !isFlag(t.Number(column)) {
+			t.Refuse(column, "1 or 0; if this column is no cue, list the cues with --cues")
+		} else if flag := t.Number(column); math.IsNaN(flag) {
+			return 0, false
+		} else if flag == 1 {
+			set |= 1 << i
+		}
+	}
+	return set, t.Err() == nil
+}
+
+func isFlag(x float64) bool { return x == 0 || x == 1 || math.IsNaN(x) }
+
+// counter counts the trials of one group.
+type counter struct {
+	Trials
+	places         map[uint64]int
+	ratings, rated map[uint64]float64 // their sum and number, by compound
+}
+
+func (c *counter) add(set uint64, with, without float64) {
+	if _, ok := c.places[set]; !ok {
+		var p conditioning.Pattern
+		for rest := set; rest != 0; rest &= rest - 1 {
+			p.Cues = append(p.Cues, bits.TrailingZeros64(rest))
+		}
+		c.places[set], c.Patterns = len(c.Patterns), append(c.Patterns, p)
+	}
+	p := &c.Patterns[c.places[set]]
+	p.With, p.Without = p.With+with, p.Without+without
+}
+
+func (d *Data) readTrials(t *table.Reader, layout Layout) error {
+	outcome, count, probe, rating := t.Require("outcome"), t.Column("count", "frequency"), t.Column("probe"), t.Column("rating")
+	groups, cues := newGrouping(t, layout.By, "group", "condition"), d.findCues(t, layout)
+	counters, order := map[string]*counter{}, []*counter{}
+	var missing, probes, unused int
+	for more := t.Err() == nil; more; more = t.Next() {
+		label, n, score := groups.label(t), 1.0, t.Number(rating)
+		c := counters[label]
+		if c == nil {
+			c = &counter{Trials{Label: label}, map[uint64]int{}, map[uint64]float64{}, map[uint64]float64{}}
+			counters[label], order = c, append(order, c)
+		}
+		if count >= 0 {
+			if n = amount(t, count); n > 1e12 {
+				t.Refuse(count, "a count up to 1e12")
+			}
+		}
+		set, known := cues.read(t)
+		if finite(score) && known && bits.OnesCount64(set) == 1 {
+			c.ratings[set], c.rated[set] = c.ratings[set]+score, c.rated[set]+1
+		} else if finite(score) {
+			unused++
+		}
+		if t.Flag(probe) == 1 {
+			probes++
+		} else if occurred := t.Flag(outcome); !known || !finite(n+occurred) {
+			missing++
+		} else if n > 0 {
+			c.add(set, n*occurred, n*(1-occurred))
+		}
+		if len(c.Patterns) > mostCompounds || len(order) > mostCompounds {
+			t.Fail("there are more than the limit of %d groups, or of compounds in a group", mostCompounds)
+		}
+	}
+	if t.Err() != nil {
+		return t.Err()
+	}
+	d.Notes = tally(append(d.Notes, groups.notes(t)...), missing, "Rows left out for a missing cue, outcome or count")
+	d.Notes = tally(tally(d.Notes, probes, "Probe rows, which are not counted as trials"), unused, "Ratings left out because their row does not have exactly one cue")
+	size := 0
+	for _, c := range order {
+		if c.Patterns == nil || cues.names == nil {
+			return fmt.Errorf("the group %s has no trial with cues and an outcome", text.Quote(c.Label))
+		}
+		c.Cues, size = cues.names, size+len(c.Patterns)
+		for i := 0; d.Rated && i < len(c.Cues); i++ {
+			c.Ratings = append(c.Ratings, c.ratings[1<<i]/c.rated[1<<i])
+		}
+		d.Groups = append(d.Groups, c.Trials)
+	}
+	return limit.Check("the contrasts", size, len(cues.names), 256+16*len(cues.names))
+}
