@@ -15,17 +15,7 @@ import (
 )
 
 // orUndefined formats a measure that may have no value.
-func orUndefined(x float64) string {
-	switch {
-	case math.IsNaN(x):
-		return "undefined"
-	case math.IsInf(x, 1):
-		return "+∞"
-	case math.IsInf(x, -1):
-		return "−∞"
-	}
-	return figure.Number(x, 4)
-}
+func orUndefined(x float64) string { return figure.Number(x, 4) }
 
 // ContingencyCounts describes one table of counts.
 func ContingencyCounts(r *report.Report, c contingency.Comparison) {

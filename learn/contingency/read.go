@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -197,7 +198,10 @@ type cueReader struct {
 	names    []string
 	notation int
 	columns  []int
+	word     string // a cell in notation that looks like a word
 }
+
+var likeWord = regexp.MustCompile(`^[^(]*\pL\p{Ll}{2}`)
 
 func (d *Data) findCues(t *table.Reader, layout Layout) *cueReader {
 	c := &cueReader{notation: -1}
@@ -253,6 +257,9 @@ func (c *cueReader) read(t *table.Reader) (set uint64, ok bool) {
 		names, err := design.ParseCues(cell)
 		if err != nil {
 			t.Fail("column %s, %w", text.Quote(t.Header[c.notation]), err)
+		}
+		if c.word == "" && len(names) > 2 && likeWord.MatchString(cell) {
+			c.word = cell
 		}
 		for _, name := range names {
 			set |= c.bit(t, name)
@@ -330,6 +337,9 @@ func (d *Data) readTrials(t *table.Reader, layout Layout) error {
 	}
 	d.Notes = tally(append(d.Notes, groups.notes(t)...), missing, "Rows left out for a missing cue, outcome or count")
 	d.Notes = tally(tally(d.Notes, probes, "Probe rows, which are not counted as trials"), unused, "Ratings left out because their row does not have exactly one cue")
+	if cues.word != "" {
+		d.Notes = append(d.Notes, fmt.Sprintf("Each letter of %s was taken for a cue; a longer name goes in brackets, as in (tone).", text.Quote(cues.word)))
+	}
 	size := 0
 	for _, c := range order {
 		if c.Patterns == nil || cues.names == nil {
