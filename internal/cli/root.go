@@ -81,6 +81,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		designCommand(r),
 		contingencyCommand(r),
 		matchingCommand(r),
+		fitCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

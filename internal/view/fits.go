@@ -1,0 +1,254 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/figure"
+	"github.com/deltalab-go/deltalab/internal/report"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/fit"
+)
+
+// Fits are models fitted to the same trials.
+type Fits struct {
+	Data    *fit.Table
+	Results []*fit.Result
+	// ResetBy names the column that holds the blocks.
+	ResetBy string
+}
+
+// Best returns the result with the lowest BIC.
+func (v Fits) Best() *fit.Result {
+	return slices.MinFunc(v.Results, func(a, b *fit.Result) int { return cmp.Compare(a.BIC(), b.BIC()) })
+}
+
+// Subject names whom a fit is for.
+func Subject(f fit.Fit) string { return cmp.Or(f.Subject, "all") }
+
+// Estimates returns a fit's estimates, led by the learning rate α·β of a
+// Rescorla-Wagner model in which that is fitted and is one number.
+func Estimates(r *fit.Result, f fit.Fit) []fit.Estimate {
+	if _, ok := r.Model.(conditioning.RescorlaWagner); !ok {
+		return f.Estimates
+	}
+	for _, key := range slices.AppendSeq(slices.Clone(r.Settings.Free), maps.Keys(r.Settings.Set)) {
+		if strings.HasPrefix(key, "alpha.") || strings.HasPrefix(key, "beta_") {
+			return f.Estimates
+		}
+	}
+	rate, factors := fit.Estimate{Name: "learning_rate", Value: f.Values.Get("alpha") * f.Values.Get("beta"), SE: math.NaN()}, 0
+	for _, e := range f.Estimates {
+		if e.Name == "alpha" || e.Name == "beta" {
+			rate.SE, factors = e.SE*rate.Value/e.Value, factors+1
+		}
+	}
+	if factors == 0 {
+		return f.Estimates
+	}
+	return append([]fit.Estimate{rate}, f.Estimates...)
+}
+
+// Medians returns the median of each estimate over a result's fits.
+func Medians(r *fit.Result) []fit.Estimate {
+	medians := slices.Clone(Estimates(r, r.Fits[0]))
+	for j := range medians {
+		values := make([]float64, len(r.Fits))
+		for i, f := range r.Fits {
+			values[i] = Estimates(r, f)[j].Value
+		}
+		slices.Sort(values)
+		medians[j].Value = (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+	}
+	return medians
+}
+
+// doubt is a reason not to trust a fit.
+type doubt struct{ what, advice string }
+
+func doubtsOf(f fit.Fit) (doubts []doubt) {
+	var undetermined []string
+	for _, e := range f.Estimates {
+		if e.Undetermined {
+			undetermined = append(undetermined, e.Name)
+		} else if e.OnBound {
+			doubts = append(doubts, doubt{fmt.Sprintf("%s ended on its bound of %v", e.Name, math.Round(e.Value*1e6)/1e6), "It has no standard error there, and the model may not suit the data."})
+		}
+	}
+	add := func(when bool, what, advice string) {
+		if when {
+			doubts = append(doubts, doubt{what, advice})
+		}
+	}
+	names := strings.Join(undetermined, " and ")
+	add(len(undetermined) == 1, names+" has no effect on the fit", "Its value is arbitrary; leave it out of --free.")
+	add(len(undetermined) > 1, names+" cannot be told apart", "Other values fit as well; free fewer of them.")
+	add(f.OffScale, "ratings lie far outside the model's range", "Add --scale, or give it, as in --set scale=100.")
+	add(f.Separated, "some responses are predicted with certainty", "Scale and offset may have no finite best value.")
+	add(f.AtJump, "the best fit lies at a jump in the predictions", "It has no standard errors, and may depend on --seed.")
+	add(!f.Converged, "the search did not settle", "The parameters may trade off against each other; free fewer.")
+	return doubts
+}
+
+// FitNotes lists the reasons not to trust a fit.
+func FitNotes(f fit.Fit) string {
+	var notes []string
+	for _, d := range doubtsOf(f) {
+		notes = append(notes, d.what)
+	}
+	return strings.Join(notes, "; ")
+}
+
+// Report gives the estimates, compares the models, and draws data against fit.
+func (v Fits) Report(r *report.Report) {
+	r.Title = "Models fitted to responses"
+	best := v.Best()
+	if len(v.Results) > 1 {
+		byAIC := slices.MinFunc(v.Results, func(a, b *fit.Result) int { return cmp.Compare(a.AIC(), b.AIC()) })
+		r.Find("Of %d models, %s has the lowest BIC and %s the lowest AIC.", len(v.Results), best.Model.Name(), byAIC.Model.Name())
+	}
+	for _, result := range v.Results {
+		var parts []string
+		for _, e := range Medians(result) {
+			part := strings.Replace(e.Name, "learning_rate", "learning rate (alpha × beta)", 1) + " " + figure.Number(e.Value, 5)
+			if len(result.Fits) == 1 && e.Undetermined {
+				part += " (arbitrary)"
+			}
+			parts = append(parts, part)
+		}
+		whom := "fitted to " + Count(result.N, "response")
+		if len(result.Fits) > 1 {
+			whom = fmt.Sprintf("medians of %d subjects", len(result.Fits))
+		}
+		r.Find("%s, %s: %s; RMSE %s, AIC %.1f, BIC %.1f.", result.Model.Name(), whom, cmp.Or(strings.Join(parts, ", "), "no free parameters"),
+			figure.Number(result.RMSE, 5), result.AIC(), result.BIC())
+	}
+	v.warn(r)
+	v.draw(r)
+	if len(v.Results) > 1 {
+		r.Section("Comparison")
+		rows := r.Table("Model", "Parameters", "RMSE", "Log likelihood", "AIC", "BIC", "BIC above the best")
+		for _, m := range v.Results {
+			rows.Row(m.Model.Name(), m.K, m.RMSE, tenths(m.LogLikelihood), tenths(m.AIC()), tenths(m.BIC()), tenths(m.BIC()-best.BIC()))
+		}
+	}
+	for _, result := range v.Results {
+		r.Section("Estimates for " + result.Model.Name())
+		header := []string{"Subject"}
+		for _, e := range Estimates(result, result.Fits[0]) {
+			header = append(header, e.Name, "SE")
+		}
+		rows := r.Table(append(header, "Responses", "RMSE", "BIC", "Starts agreeing", "Notes")...)
+		for _, f := range result.Fits {
+			cells := []any{Subject(f)}
+			for _, e := range Estimates(result, f) {
+				cells = append(cells, e.Value, e.SE)
+			}
+			rows.Row(append(cells, f.N, f.RMSE, tenths(f.BIC()), f.Agreeing, FitNotes(f))...)
+		}
+	}
+	v.methods(r)
+}
+
+func tenths(x float64) string { return fmt.Sprintf("%.1f", x) }
+
+func (v Fits) warn(r *report.Report) {
+	missing, sized, bare := 0, 0, 0
+	for _, t := range v.Data.Trials {
+		if math.IsNaN(t.Response) {
+			missing++
+		}
+		if !t.Probe && (t.Outcome < 0 || t.Outcome > 1) {
+			sized++
+		}
+		if len(t.Cues) == 0 {
+			bare++
+		}
+	}
+	if missing > 0 {
+		r.Find("Learned from but not scored, for lack of a response: %s.", Count(missing, "trial"))
+	}
+	if sized > 0 {
+		r.Warn("The outcome is outside 0 to 1 on %s, and was taken as its size. If it is a code, write 1 for present and 0 for absent.", Count(sized, "trial"))
+	}
+	if bare > 0 {
+		r.Warn("No cue is present on %s. To have a context that learns, add a cue such as X to every trial.", Count(bare, "trial"))
+	}
+	if v.Data.Absent != nil {
+		r.Find("Columns not found, and taken to be the same on every trial: %s.", text.List(v.Data.Absent))
+	}
+	if v.Data.Unordered > 0 {
+		r.Warn("The trial number does not rise on line %d. Rows were taken in the order of the file; sort them if they were run in another.", v.Data.Unordered)
+	}
+	if left := v.Best().LeftOut; left != nil {
+		r.Warn("Left out, with too few responses: %s (%s).", Count(len(left), "subject"), text.List(left))
+	}
+	for _, result := range v.Results {
+		var order []doubt
+		subjects := map[doubt][]string{}
+		for _, f := range result.Fits {
+			doubts := doubtsOf(f)
+			if f.Agreeing < min(2, result.Settings.Starts-1) {
+				doubts = append(doubts, doubt{"no two starts reached the best fit", "There may be a better one; try more --starts."})
+			}
+			for _, d := range doubts {
+				if subjects[d] == nil {
+					order = append(order, d)
+				}
+				subjects[d] = append(subjects[d], f.Subject)
+			}
+		}
+		for _, d := range order {
+			if len(result.Fits) > 1 {
+				d.what += fmt.Sprintf(" for %s (%s)", Count(len(subjects[d]), "subject"), text.List(subjects[d]))
+			}
+			r.Warn("%s: %s. %s", result.Model.Name(), d.what, d.advice)
+		}
+		if _, ok := result.Model.(conditioning.Perceptron); ok && len(v.Results) > 1 && result.Settings.Set["start"] != 0 {
+			r.Warn("perceptron: start is a weight, not an output, so it may begin at another prediction than the other models.")
+		}
+	}
+}
+
+func (v Fits) methods(r *report.Report) {
+	s := v.Best().Settings
+	whom, reset := "each subject separately", "for each subject"
+	if s.Pooled {
+		whom = "all subjects together"
+	}
+	if s.ResetByBlock {
+		reset += " and each " + v.ResetBy
+	}
+	r.Method("Parameters were fitted to %s. Learning started anew %s, and each response was compared with the prediction V %s its trial's outcome.", whom, reset, s.ResponseAt)
+	if s.Link == fit.Logistic {
+		r.Method("The log odds of a response of 1 were offset + scale × V, and the likelihood was maximised.")
+	} else {
+		r.Method("Ratings were fitted as offset + scale × V by least squares; AIC and BIC assume normal errors and count their variance as a parameter.")
+	}
+	for _, result := range v.Results {
+		name, values := result.Model.Name(), result.Fits[0].Values
+		if p, ok := result.Model.(conditioning.Perceptron); ok {
+			name += fmt.Sprintf(" (%s, %s rule)", p.Activation, p.Rule)
+		}
+		var fixed []string
+		for _, p := range append(result.Model.Parameters(), conditioning.Parameter{Name: "scale", Default: 1}, conditioning.Parameter{Name: "offset"}) {
+			if _, set := result.Settings.Set[p.Name]; !set && values[p.Name] != nil && !slices.Contains(result.Settings.Free, p.Name) {
+				fixed = append(fixed, p.Name+" = "+cmp.Or(p.Follows, fmt.Sprint(p.Default)))
+			}
+		}
+		for key, value := range result.Settings.Set {
+			if !slices.Contains(result.Settings.Free, key) {
+				fixed = append(fixed, fmt.Sprint(key, " = ", value))
+			}
+		}
+		slices.Sort(fixed)
+		r.Method("Free in %s: %s; fixed: %s.", name, cmp.Or(strings.Join(result.Settings.Free, ", "), "none"), strings.Join(fixed, ", "))
+	}
+	r.Method("Each fit is the best of %s (seed %d) of a bounded Levenberg-Marquardt search, refined by Nelder-Mead.", Count(s.Starts, "start"), s.Seed)
+	r.Method("Standard errors, AIC and BIC take the errors of different trials to be independent; if they are not, all three overstate the evidence.")
+}

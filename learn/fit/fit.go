@@ -1,0 +1,200 @@
+// Package fit estimates the parameters of a model of learning from responses.
+//
+// The model goes through each subject's trials in order. With V its prediction
+// for the cues of a trial, and η = offset + scale·V, a rating is η plus normal
+// noise, and a binary response is 1 with probability 1/(1 + exp(−η)). The
+// estimates are those of greatest likelihood within the parameters' bounds.
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/parallel"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+// Link says how a prediction becomes a response.
+type Link string
+
+// The links.
+const (
+	Identity Link = "identity" // ratings, by least squares
+	Logistic Link = "logistic" // responses of 0 and 1
+)
+
+// Timing says whether a response comes before or after its trial's outcome.
+type Timing string
+
+// The timings.
+const (
+	Before Timing = "before"
+	After  Timing = "after"
+)
+
+// Settings say what to fit, and how. The zero value fits each subject's usual parameters.
+type Settings struct {
+	// Free names the parameters to fit, such as alpha, alpha.A, scale or offset.
+	// An empty slice names none. Nil names the usual ones that Set leaves open:
+	// alpha for Rescorla-Wagner, with beta at 1 so that alpha is the learning
+	// rate (or beta, if Set has alpha); beta and theta for Mackintosh and
+	// Pearce-Hall; and for other models all that are not Initial and follow no other.
+	Free []string
+	// Set holds parameters at other values than their defaults. For a free one it gives the first start.
+	Set design.Parameters
+	// Scale frees scale and offset, unless Set has them. The logistic link always does.
+	Scale bool
+	// Link defaults to Logistic if every response is 0 or 1, and otherwise to Identity.
+	Link Link
+	// ResponseAt defaults to Before.
+	ResponseAt Timing
+	// ResetByBlock starts learning anew whenever a subject's block changes.
+	ResetByBlock bool
+	// Pooled fits one set of parameters to all subjects, each of whom still learns alone.
+	Pooled bool
+	// Starts is the number of searches, 10 by default.
+	Starts int
+	Seed   uint64
+	// Progress, if not nil, is told of each finished search.
+	Progress func(done, total int)
+}
+
+// Result is one model's fit to all the trials.
+type Result struct {
+	Model conditioning.Model
+	// Settings are those used, with the defaults filled in.
+	Settings Settings
+	// Cues lists the cues in order of first appearance.
+	Cues []string
+	// Fits has one fit a subject, in order of first appearance, or a single pooled one.
+	Fits []Fit
+	// LeftOut lists the subjects who have no more responses than free parameters.
+	LeftOut []string
+	// Predictions holds V for each trial, and Fitted the expected response. Both are NaN for subjects left out.
+	Predictions, Fitted []float64
+	// Score covers all of Fits, with the sum of their likelihoods and of their parameters.
+	Score
+}
+
+// Fit is the best set of parameters for one subject, or for all if pooled.
+type Fit struct {
+	Subject string
+	// Estimates follow the order of Settings.Free.
+	Estimates []Estimate
+	// Values holds all of the model's parameters, fitted or not.
+	Values conditioning.Values
+	// Agreeing counts the starts that came within 0.01 of the best log likelihood.
+	Agreeing int
+	// Converged is false if the search ran out of steps while still improving.
+	Converged bool
+	// Separated is whether the logistic link predicts some responses with
+	// certainty, so that scale and offset may have no finite best value.
+	Separated bool
+	// AtJump is whether the predictions jump when a parameter moves a little, as Pearce-Hall's can.
+	AtJump bool
+	// OffScale is whether neither scale nor offset was fitted, though over 5% of
+	// the ratings lie outside the model's range by more than half its width.
+	OffScale bool
+	Score
+}
+
+// Estimate is a fitted parameter.
+type Estimate struct {
+	Name string
+	// SE comes from the expected information, and takes errors to be independent.
+	// It is NaN on a bound, and when the parameter is not determined or the fit is Separated or AtJump.
+	Value, SE float64
+	OnBound   bool
+	// Undetermined is whether it has no effect, or none that other free parameters could not undo.
+	Undetermined bool
+}
+
+// Score says how well a model fits.
+type Score struct {
+	// N counts the responses. K counts the free parameters and, for ratings, the variance of the noise.
+	N, K int
+	// RMSE is the root mean squared difference between the responses and the fitted values.
+	RMSE, LogLikelihood float64
+}
+
+// AIC returns 2K − 2 ln L (Akaike, 1974).
+func (s Score) AIC() float64 { return 2*float64(s.K) - 2*s.LogLikelihood }
+
+// BIC returns K ln N − 2 ln L (Schwarz, 1978).
+func (s Score) BIC() float64 { return float64(s.K)*math.Log(float64(s.N)) - 2*s.LogLikelihood }
+
+// Run fits a model to trials. Its result does not depend on the number of threads.
+func Run(ctx context.Context, model conditioning.Model, trials []Trial, settings Settings) (*Result, error) {
+	result := &Result{Model: model, Settings: settings}
+	subjects, err := result.arrange(trials)
+	if err != nil {
+		return nil, err
+	}
+	free, err := result.settle(trials)
+	if err != nil {
+		return nil, err
+	}
+	s, groups := result.Settings, subjects
+	if s.Pooled {
+		groups = [][]step{slices.Concat(subjects...)}
+	}
+	var problems []*problem
+	for _, steps := range groups {
+		p := newProblem(result, free, steps)
+		if !s.Pooled {
+			p.subject = trials[steps[0].row].Subject
+		}
+		if len(p.responses) <= len(free) {
+			result.LeftOut = append(result.LeftOut, p.subject)
+			continue
+		}
+		problems = append(problems, p)
+		if err := limit.Check("the fit", len(steps), len(free)+6, 8, parallel.Workers(len(groups)*s.Starts)); err != nil {
+			return nil, err
+		}
+	}
+	if problems == nil {
+		return nil, fmt.Errorf("too few responses: a fit needs more than its %d free parameters", len(free))
+	}
+	if err := limit.Check("the starts", len(problems), s.Starts, len(free)+6, 8); err != nil {
+		return nil, err
+	}
+	ends, done, lock := make([]point, len(problems)*s.Starts), 0, sync.Mutex{}
+	if err := parallel.For(ctx, len(ends), func(_, i int) error {
+		p := problems[i/s.Starts]
+		ends[i] = p.descend(ctx, p.start(i%s.Starts))
+		lock.Lock()
+		defer lock.Unlock()
+		if done++; s.Progress != nil {
+			s.Progress(done, len(ends))
+		}
+		return ctx.Err()
+	}); err != nil {
+		return nil, err
+	}
+	result.Fits = make([]Fit, len(problems))
+	result.Predictions, result.Fitted = slices.Repeat([]float64{math.NaN()}, len(trials)), slices.Repeat([]float64{math.NaN()}, len(trials))
+	if err := parallel.For(ctx, len(problems), func(_, i int) error {
+		p, own := problems[i], ends[i*s.Starts:][:s.Starts]
+		best := slices.MinFunc(own, byCost)
+		if math.IsInf(best.cost, 1) {
+			return errors.New(model.Name() + " gives no finite error from any start; try lower rates, or smaller numbers for outcomes and responses")
+		}
+		result.Fits[i] = p.describe(p.polish(ctx, best), own)
+		return ctx.Err()
+	}); err != nil {
+		return nil, err
+	}
+	for _, f := range result.Fits {
+		result.N, result.K, result.LogLikelihood = result.N+f.N, result.K+f.K, result.LogLikelihood+f.LogLikelihood
+		result.RMSE += f.RMSE * f.RMSE * float64(f.N)
+	}
+	result.RMSE = math.Sqrt(result.RMSE / float64(result.N))
+	return result, nil
+}

@@ -1,0 +1,197 @@
+package fit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+// step is a trial as a learner takes it.
+type step struct {
+	row               int
+	cues              []int
+	outcome, response float64
+	probe, fresh      bool
+}
+
+// arrange numbers the cues, and returns each subject's trials.
+func (r *Result) arrange(trials []Trial) (subjects [][]step, err error) {
+	subjectAt, cueAt, blocks := map[string]int{}, map[string]int{}, false
+	for row, t := range trials {
+		if math.IsInf(t.Response, 0) || !t.Probe && !finite(t.Outcome) {
+			return nil, fmt.Errorf("trial %d has the outcome %v and the response %v; expected finite numbers", row+1, t.Outcome, t.Response)
+		}
+		at, known := subjectAt[t.Subject]
+		if !known {
+			at, subjectAt[t.Subject], subjects = len(subjects), len(subjects), append(subjects, nil)
+		}
+		s, earlier := step{row: row, outcome: t.Outcome, response: t.Response, probe: t.Probe}, subjects[at]
+		s.fresh = !known || r.Settings.ResetByBlock && trials[earlier[len(earlier)-1].row].Block != t.Block
+		for _, cue := range t.Cues {
+			if _, ok := cueAt[cue]; !ok {
+				cueAt[cue], r.Cues = len(r.Cues), append(r.Cues, cue)
+			}
+			s.cues = append(s.cues, cueAt[cue])
+		}
+		if r.Settings.ResetByBlock && blocks != (t.Block != "") && row > 0 {
+			return nil, fmt.Errorf("only one of trials %d and %d names its block; to reset by block, all must", row, row+1)
+		}
+		subjects[at], blocks = append(earlier, s), t.Block != ""
+	}
+	if r.Cues == nil {
+		return nil, errors.New("no trial has a cue")
+	} else if r.Settings.ResetByBlock && !blocks {
+		return nil, errors.New("there are no blocks to reset by; expected a column named block")
+	}
+	return subjects, nil
+}
+
+// problem is the trials that share one set of parameters.
+type problem struct {
+	result    *Result
+	free      []conditioning.Parameter
+	subject   string
+	steps     []step
+	responses []float64 // without the missing ones
+	binary    bool
+}
+
+func newProblem(r *Result, free []conditioning.Parameter, steps []step) *problem {
+	p := &problem{result: r, free: free, steps: steps, binary: r.Settings.Link == Logistic}
+	for _, s := range steps {
+		if !math.IsNaN(s.response) {
+			p.responses = append(p.responses, s.response)
+		}
+	}
+	return p
+}
+
+// run takes the model through the trials with its free parameters at x, and
+// tells visit V and η for each. It returns nil if the model refuses x.
+func (p *problem) run(x []float64, visit func(s *step, v, eta float64)) conditioning.Values {
+	r, set := p.result, maps.Clone(p.result.Settings.Set)
+	for i, free := range p.free {
+		set[free.Name] = x[i]
+	}
+	values, err := conditioning.Resolve(linked{r.Model}, set, r.Cues, design.US)
+	if err != nil {
+		return nil
+	}
+	slope, intercept, after := values.Get(scale), values.Get(offset), r.Settings.ResponseAt == After
+	var learner conditioning.Learner
+	for i := range p.steps {
+		s := &p.steps[i]
+		if s.fresh {
+			learner = r.Model.New(len(r.Cues), values, r.Settings.Seed)
+		}
+		if after && !s.probe {
+			learner.Learn(s.cues, s.outcome)
+		}
+		v := learner.Predict(s.cues)
+		if visit(s, v, intercept+slope*v); !after && !s.probe {
+			learner.Learn(s.cues, s.outcome)
+		}
+	}
+	return values
+}
+
+// etas returns η for each response, or nil unless all are finite.
+func (p *problem) etas(x []float64) []float64 {
+	etas, total := make([]float64, 0, len(p.responses)), 0.0
+	if p.run(x, func(s *step, _, eta float64) {
+		if !math.IsNaN(s.response) {
+			etas, total = append(etas, eta), total+eta
+		}
+	}) == nil || !finite(total) {
+		return nil
+	}
+	return etas
+}
+
+// cost returns the sum of squared errors for ratings, and −2 ln L for binary responses.
+func (p *problem) cost(x []float64) (total float64) {
+	if p.run(x, func(s *step, _, eta float64) {
+		switch {
+		case math.IsNaN(s.response):
+		case p.binary:
+			against := eta * (1 - 2*s.response)
+			total += 2 * (max(against, 0) + math.Log1p(math.Exp(-math.Abs(against))))
+		default:
+			total += (s.response - eta) * (s.response - eta)
+		}
+	}) == nil || !finite(total) {
+		return math.Inf(1)
+	}
+	return total
+}
+
+func (p *problem) logLikelihood(cost float64) float64 {
+	if n := float64(len(p.responses)); !p.binary {
+		return -n / 2 * (math.Log(2*math.Pi*cost/n) + 1)
+	}
+	return -cost / 2
+}
+
+// expected returns the mean response, and its derivative by η.
+func (p *problem) expected(eta float64) (mean, slope float64) {
+	if !p.binary {
+		return eta, 1
+	}
+	mean = 1 / (1 + math.Exp(-eta))
+	return mean, mean / (1 + math.Exp(eta))
+}
+
+// information returns JᵀWJ and the score Jᵀ(response − mean), where J holds the
+// derivatives of η by central differences and W those of the mean by η. A
+// parameter whose effect is no more than rounding gets a column of zeros.
+// Where η jumps on one side of x, it uses the other side and reports the jump.
+func (p *problem) information(x []float64) (information *mat.SymDense, score []float64, jump bool) {
+	etas, score := p.etas(x), make([]float64, len(x))
+	jacobian := mat.NewDense(len(x), len(p.responses), nil)
+	for j, free := range p.free {
+		side := func(direction float64) (float64, []float64) {
+			moved := slices.Clone(x)
+			moved[j] = clamp(x[j]+direction*1e-6*max(math.Abs(x[j]), 0.1), free)
+			if there := p.etas(moved); there != nil {
+				return moved[j], there
+			}
+			return x[j], etas
+		}
+		low, below := side(-1)
+		high, above := side(1)
+		if down, up := floats.Distance(below, etas, 2), floats.Distance(above, etas, 2); min(down, up) > 0 && max(down, up) > 1e-9 {
+			switch ratio := up / (high - x[j]) / (down / (x[j] - low)); {
+			case ratio > 10:
+				high, above, jump = x[j], etas, true
+			case ratio < 0.1:
+				low, below, jump = x[j], etas, true
+			}
+		}
+		for i, eta := range etas {
+			if change := above[i] - below[i]; math.Abs(change) > 1e-14*math.Abs(eta) {
+				mean, slope := p.expected(eta)
+				score[j] += change / (high - low) * (p.responses[i] - mean)
+				jacobian.Set(j, i, change/(high-low)*math.Sqrt(slope))
+			}
+		}
+	}
+	information = mat.NewSymDense(len(x), nil)
+	for j := range x {
+		for k := j; k < len(x); k++ {
+			information.SetSym(j, k, mat.Dot(jacobian.RowView(j), jacobian.RowView(k)))
+		}
+	}
+	return information, score, jump
+}
+
+func clamp(x float64, p conditioning.Parameter) float64 { return min(max(x, p.Min), p.Max) }
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,0 +1,134 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/deltalab-go/deltalab/internal/stream"
+)
+
+// point is a value for each free parameter.
+type point struct {
+	x         []float64
+	cost      float64
+	converged bool
+}
+
+func byCost(a, b point) int { return cmp.Compare(a.cost, b.cost) }
+
+// start returns the given values for start 0, and otherwise the best of a few
+// random points. A parameter with a lower bound is drawn more often near it, as rates are.
+func (p *problem) start(index int) point {
+	draws := make([]point, min(1+4*index, 5))
+	for d := range draws {
+		random, x := stream.New(p.result.Settings.Seed, "fit", index, d), make([]float64, len(p.free))
+		for j, free := range p.free {
+			switch u := random.Float64(); {
+			case index == 0 || free.Name == scale || free.Name == offset:
+				x[j] = free.Default
+			case finite(free.Min) && finite(free.Max):
+				x[j] = free.Min + u*u*(free.Max-free.Min)
+			case finite(free.Min):
+				x[j] = free.Min + u*u*4*max(1, free.Default-free.Min)
+			default:
+				x[j] = clamp(free.Default+(2*u-1)*max(1, math.Abs(free.Default)), free)
+			}
+		}
+		p.regress(x)
+		draws[d] = point{x: x, cost: p.cost(x)}
+	}
+	return slices.MinFunc(draws, byCost)
+}
+
+// regress moves a free scale and offset to where a straight line through the responses puts them.
+func (p *problem) regress(x []float64) {
+	s, o := slices.Index(p.result.Settings.Free, scale), slices.Index(p.result.Settings.Free, offset)
+	if s < 0 {
+		return
+	}
+	var predictions, targets []float64
+	p.run(x, func(t *step, v, _ float64) {
+		if target := t.response; !math.IsNaN(target) {
+			if p.binary {
+				target = 4*target - 2 // The logit's tangent at one half.
+			}
+			predictions, targets = append(predictions, v), append(targets, target)
+		}
+	})
+	if intercept, slope := stat.LinearRegression(predictions, targets, nil, o < 0); finite(intercept + slope) {
+		if x[s] = slope; o >= 0 {
+			x[o] = intercept
+		}
+	}
+}
+
+// descend runs the method of Levenberg and Marquardt, which for the logistic
+// link is damped Fisher scoring. A parameter that presses on its bound stays there.
+func (p *problem) descend(ctx context.Context, at point) point {
+	n, damping := len(at.x), 1e-3
+	at.converged = n == 0
+	for i := 0; i < 300 && !at.converged && finite(at.cost) && ctx.Err() == nil; i++ {
+		information, score, _ := p.information(at.x)
+		for j, free := range p.free {
+			if information.At(j, j) == 0 || at.x[j] == free.Min && score[j] < 0 || at.x[j] == free.Max && score[j] > 0 {
+				for k := range n {
+					information.SetSym(j, k, 0)
+				}
+				information.SetSym(j, j, 1)
+				score[j] = 0
+			}
+		}
+		for at.converged = true; damping < 1e8; damping *= 10 {
+			damped, factor, move := mat.NewSymDense(n, nil), mat.Cholesky{}, mat.NewVecDense(n, nil)
+			damped.CopySym(information)
+			for j := range n {
+				damped.SetSym(j, j, information.At(j, j)*(1+damping))
+			}
+			if !factor.Factorize(damped) {
+				continue
+			}
+			_ = factor.SolveVecTo(move, mat.NewVecDense(n, score)) // An inexact step is judged by its cost, like any other.
+			x := make([]float64, n)
+			for j, free := range p.free {
+				x[j] = clamp(at.x[j]+move.AtVec(j), free)
+			}
+			if cost := p.cost(x); cost < at.cost {
+				at, damping = point{x, cost, at.cost-cost < 1e-13*at.cost}, max(damping/10, 1e-10)
+				break
+			}
+		}
+	}
+	return at
+}
+
+// polish tries the simplex of Nelder and Mead, which can pass the kinks and
+// jumps of attentional models, and descends again if that finds a better point.
+func (p *problem) polish(ctx context.Context, best point) point {
+	if len(best.x) == 0 {
+		return best
+	}
+	place := func(moves []float64) []float64 {
+		x := make([]float64, len(moves))
+		for j, free := range p.free {
+			x[j] = clamp(best.x[j]+moves[j]*max(math.Abs(best.x[j]), 0.1), free)
+		}
+		return x
+	}
+	found, err := optimize.Minimize(optimize.Problem{
+		Func:   func(moves []float64) float64 { return p.cost(place(moves)) },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
+	}, make([]float64, len(best.x)), &optimize.Settings{
+		FuncEvaluations: 300 * len(best.x),
+		Converger:       &optimize.FunctionConverge{Relative: 1e-10, Iterations: 30 * len(best.x)},
+	}, &optimize.NelderMead{SimplexSize: 0.2})
+	if err != nil || found.F >= best.cost*(1-1e-10) {
+		return best
+	}
+	return p.descend(ctx, point{x: place(found.X), cost: found.F})
+}

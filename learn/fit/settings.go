@@ -1,0 +1,110 @@
+package fit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+)
+
+const (
+	scale, offset        = "scale", "offset"
+	mostFree, mostStarts = 100, 10_000
+)
+
+// linked is a model with the parameters of the link added.
+type linked struct{ conditioning.Model }
+
+func (m linked) Parameters() []conditioning.Parameter {
+	return append(slices.Clone(m.Model.Parameters()),
+		conditioning.Parameter{Name: scale, Default: 1, Min: math.Inf(-1), Max: math.Inf(1)},
+		conditioning.Parameter{Name: offset, Min: math.Inf(-1), Max: math.Inf(1)})
+}
+
+// settle checks the settings and fills in their defaults. It returns the free
+// parameters, each with its key as Name and its first start as Default.
+func (r *Result) settle(trials []Trial) (free []conditioning.Parameter, err error) {
+	s := &r.Settings
+	graded := slices.IndexFunc(trials, func(t Trial) bool { return t.Response != 0 && t.Response != 1 && !math.IsNaN(t.Response) })
+	if s.Link == "" && graded < 0 {
+		s.Link = Logistic
+	}
+	s.Link, s.ResponseAt, s.Starts = cmp.Or(s.Link, Identity), cmp.Or(s.ResponseAt, Before), cmp.Or(s.Starts, 10)
+	switch {
+	case s.Link != Identity && s.Link != Logistic:
+		return nil, text.OneOf("link", s.Link, Identity, Logistic)
+	case s.ResponseAt != Before && s.ResponseAt != After:
+		return nil, text.OneOf("time of the response", s.ResponseAt, Before, After)
+	case s.Link == Logistic && graded >= 0:
+		return nil, fmt.Errorf("trial %d has the response %v; the logistic link needs 0 or 1", graded+1, trials[graded].Response)
+	case s.Starts < 1 || s.Starts > mostStarts:
+		return nil, fmt.Errorf("%d starts; expected 1 to %d", s.Starts, mostStarts)
+	case slices.ContainsFunc(r.Model.Parameters(), func(p conditioning.Parameter) bool { return p.Name == scale || p.Name == offset }):
+		return nil, errors.New("a model's parameter cannot be named scale or offset, which belong to the link")
+	}
+	set := design.Parameters{}
+	maps.Copy(set, s.Set)
+	if s.Set = set; s.Free == nil {
+		s.Free = usual(r.Model, set)
+	}
+	if s.Scale || s.Link == Logistic {
+		s.Free = slices.Concat(s.Free, unset(set, scale, offset))
+	}
+	if s.Free, _ = text.Index(s.Free); len(s.Free) > mostFree {
+		return nil, fmt.Errorf("%d free parameters; there may be up to %d", len(s.Free), mostFree)
+	}
+	model, keys := linked{r.Model}, maps.Clone(set)
+	for _, key := range s.Free {
+		keys[key] = 0
+	}
+	if err := conditioning.CheckKeys([]conditioning.Model{model}, keys, r.Cues, nil); err != nil {
+		return nil, err
+	}
+	values, err := conditioning.Resolve(model, set, r.Cues, design.US)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range s.Free {
+		name, cue, _ := strings.Cut(key, ".")
+		for _, p := range model.Parameters() {
+			if p.Name == name {
+				p.Name, p.Default = key, values[name][max(0, slices.Index(r.Cues, cue))]
+				free = append(free, p)
+			}
+		}
+	}
+	return free, nil
+}
+
+// usual returns the parameters to fit when none are named, and may add to set.
+func usual(model conditioning.Model, set design.Parameters) []string {
+	switch model.(type) {
+	case conditioning.RescorlaWagner:
+		if _, ok := set["alpha"]; ok {
+			return unset(set, "beta")
+		} else if len(unset(set, "beta", "beta_on", "beta_off")) == 3 {
+			set["beta"] = 1
+		}
+		return []string{"alpha"}
+	case conditioning.Mackintosh, conditioning.PearceHall:
+		return unset(set, "beta", "theta")
+	}
+	var names []string
+	for _, p := range model.Parameters() {
+		if !p.Initial && p.Follows == "" {
+			names = append(names, p.Name)
+		}
+	}
+	return unset(set, names...)
+}
+
+func unset(set design.Parameters, names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { _, ok := set[name]; return ok })
+}
