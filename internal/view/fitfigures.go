@@ -30,18 +30,12 @@ func (v Fits) draw(r *report.Report) {
 		key := [2]string{t.Subject, design.Notation(t.Cues)}
 		if _, ok := panelAt[key]; !ok && len(panels) < mostPanels {
 			panel := figure.Chart{Title: "Subject " + cmp.Or(key[0], "1") + ", cues " + cmp.Or(key[1], "none"), X: "Trial", Y: "Response",
-				Series: []figure.Series{{Name: "data", Mark: figure.Points, Colour: figure.Grey}}}
-			for m, result := range v.Results {
-				panel.Series = append(panel.Series, figure.Series{Name: result.Model.Name(), Colour: m})
-			}
+				Series: []figure.Series{{Name: "data", Mark: figure.Points, Colour: figure.Grey}, {Name: "fit", Colour: slices.Index(v.Results, best)}}}
 			panelAt[key], panels = len(panels), append(panels, panel)
 		}
 		if at, ok := panelAt[key]; ok && len(panels[at].Series[0].X) < mostTrials {
-			for m := range panels[at].Series {
-				s, y := &panels[at].Series[m], t.Response
-				if m > 0 {
-					y = v.Results[m-1].Fitted[i]
-				}
+			for m, y := range []float64{t.Response, best.Fitted[i]} {
+				s := &panels[at].Series[m]
 				s.X, s.Y = append(s.X, float64(counts[t.Subject])), append(s.Y, y)
 			}
 		}
@@ -63,5 +57,5 @@ func (v Fits) draw(r *report.Report) {
 	against.Series = append(against.Series, figure.Series{X: ends, Y: ends, Mark: figure.Dashed, Colour: figure.Grey})
 	r.Figure("fit", against, "Data against fit. A point is the mean of up to %s with similar fitted values; on the dashed line, data and fit are equal.", Count(size, "response"))
 	r.Figure("trials", figure.Charts{Charts: panels, Columns: min(2, len(panels))},
-		"Data and fit by trial, for the first subjects and cues in the table and up to %d responses of each. All are in fitted.csv.", mostTrials)
+		"Data and the fit of %s by trial, for the first subjects and cues in the table and up to %d responses of each. All are in fitted.csv.", best.Model.Name(), mostTrials)
 }

@@ -110,7 +110,11 @@ func (v Fits) Report(r *report.Report) {
 	best := v.Best()
 	if len(v.Results) > 1 {
 		byAIC := slices.MinFunc(v.Results, func(a, b *fit.Result) int { return cmp.Compare(a.AIC(), b.AIC()) })
-		r.Find("Of %d models, %s has the lowest BIC and %s the lowest AIC.", len(v.Results), best.Model.Name(), byAIC.Model.Name())
+		also := " and AIC"
+		if byAIC != best {
+			also = ", but " + byAIC.Model.Name() + " has the lowest AIC"
+		}
+		r.Find("Of %d models, %s has the lowest BIC%s.", len(v.Results), best.Model.Name(), also)
 	}
 	for _, result := range v.Results {
 		var parts []string
@@ -125,7 +129,7 @@ func (v Fits) Report(r *report.Report) {
 		if len(result.Fits) > 1 {
 			whom = fmt.Sprintf("medians of %d subjects", len(result.Fits))
 		}
-		r.Find("%s, %s: %s; RMSE %s, AIC %.1f, BIC %.1f.", result.Model.Name(), whom, cmp.Or(strings.Join(parts, ", "), "no free parameters"),
+		r.Find("%s, %s: %s; overall RMSE %s, AIC %.1f, BIC %.1f.", result.Model.Name(), whom, cmp.Or(strings.Join(parts, ", "), "no free parameters"),
 			figure.Number(result.RMSE, 5), result.AIC(), result.BIC())
 	}
 	v.warn(r)

@@ -90,6 +90,9 @@ func (p *problem) estimates(x []float64, variance float64) (estimates []Estimate
 			}
 		}
 		e := Estimate{Name: free.Name, Value: x[j], SE: math.NaN(), OnBound: x[j]-free.Min < 1e-8 || free.Max-x[j] < 1e-8, Undetermined: !solved || flat > 1e-6}
+		if jump { // The derivatives then say nothing of how parameters trade off.
+			e.Undetermined = information.At(j, j) == 0
+		}
 		if !e.OnBound && !e.Undetermined && !jump {
 			e.SE = math.Sqrt(variance * inverse / information.At(j, j))
 		}

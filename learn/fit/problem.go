@@ -173,6 +173,8 @@ func (p *problem) information(x []float64) (information *mat.SymDense, score []f
 				high, above, jump = x[j], etas, true
 			case ratio < 0.1:
 				low, below, jump = x[j], etas, true
+			case floats.Distance(above, below, 2) < 0.9*(down+up): // The two sides change in different ways.
+				jump = true
 			}
 		}
 		for i, eta := range etas {

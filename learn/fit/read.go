@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/deltalab-go/deltalab"
@@ -89,7 +90,7 @@ func Read(r io.Reader, format deltalab.TableFormat) (*Table, error) {
 
 // numberOrFlag reads a number, or a word such as yes or FALSE as 1 or 0.
 func numberOrFlag(t *table.Reader, column int) float64 {
-	if t.IsNumber(column) || strings.ContainsAny(t.Raw(column), "0123456789") {
+	if t.IsNumber(column) || !slices.Contains([]string{"yes", "no", "y", "n", "true", "false", "t", "f"}, strings.ToLower(t.Raw(column))) {
 		return t.Number(column)
 	}
 	return t.Flag(column)
