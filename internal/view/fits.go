@@ -147,13 +147,13 @@ func (v Fits) Report(r *report.Report) {
 		for _, e := range Estimates(result, result.Fits[0]) {
 			header = append(header, e.Name, "SE")
 		}
-		rows := r.Table(append(header, "Responses", "RMSE", "BIC", "Starts agreeing", "Notes")...)
+		rows := r.Table(append(header, "Responses", "RMSE", "BIC")...)
 		for _, f := range result.Fits {
 			cells := []any{Subject(f)}
 			for _, e := range Estimates(result, f) {
 				cells = append(cells, e.Value, e.SE)
 			}
-			rows.Row(append(cells, f.N, f.RMSE, tenths(f.BIC()), f.Agreeing, FitNotes(f))...)
+			rows.Row(append(cells, f.N, f.RMSE, tenths(f.BIC()))...)
 		}
 	}
 	v.methods(r)
