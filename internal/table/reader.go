@@ -204,14 +204,18 @@ func (t *Reader) Fail(format string, args ...any) {
 
 // Refuse records that a cell of the current row is not what was expected.
 func (t *Reader) Refuse(column int, expected string) {
-	if t.err != nil {
-		return
-	}
 	found := "an empty cell"
 	if cell := t.Raw(column); cell != "" {
 		found = text.Quote(cell)
 	}
-	t.err = fmt.Errorf("line %d, column %s: found %s, expected %s", t.line, text.Quote(t.Header[column]), found, expected)
+	t.FailIn(column, fmt.Errorf("found %s, expected %s", found, expected))
+}
+
+// FailIn records an error, unless it is nil, in a cell of the current row.
+func (t *Reader) FailIn(column int, err error) {
+	if t.err == nil && err != nil {
+		t.err = fmt.Errorf("line %d, column %s: %w", t.line, text.Quote(t.Header[column]), err)
+	}
 }
 
 // Raw returns a cell without surrounding spaces. A column that the table lacks is empty.

@@ -1,0 +1,200 @@
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// point is a bubble as a file has it, before its origin is applied.
+type point struct {
+	x, y   float64
+	band   float64
+	banded bool
+}
+
+// AppendBubbles appends the cell "x y;x y;…" to dst, or "x y band;…" if there
+// are several bands.
+func AppendBubbles(dst []byte, bubbles []Bubble, bands int) []byte {
+	for i, b := range bubbles {
+		if i > 0 {
+			dst = append(dst, ';')
+		}
+		dst = appendPosition(append(appendPosition(dst, b.X), ' '), b.Y)
+		if bands > 1 {
+			dst = strconv.AppendInt(append(dst, ' '), int64(b.Band), 10)
+		}
+	}
+	return dst
+}
+
+func appendPosition(dst []byte, v float32) []byte {
+	if whole := int64(v); float32(whole) == v {
+		return strconv.AppendInt(dst, whole, 10)
+	}
+	return strconv.AppendFloat(dst, float64(v), 'f', -1, 32)
+}
+
+// ParseBubbles reads a cell such as "x y;x y", "x,y;x,y" or "[[x, y], [x, y]]",
+// in which a band may follow each y. An empty cell has no bubbles.
+func ParseBubbles(cell string) ([]Bubble, error) {
+	points, err := parseCell(nil, strings.TrimSpace(cell))
+	if err != nil {
+		return nil, err
+	}
+	bubbles := make([]Bubble, len(points))
+	for i, p := range points {
+		if p.band < 0 || p.band >= mostBands || p.band != math.Trunc(p.band) {
+			return nil, fmt.Errorf("found band %g, expected a whole number from 0 to %d", p.band, mostBands-1)
+		}
+		bubbles[i] = Bubble{float32(p.x), float32(p.y), int32(p.band)}
+	}
+	return bubbles, nil
+}
+
+// parseCell appends the points of a bubbles cell to dst.
+func parseCell(dst []point, cell string) ([]point, error) {
+	if points, ok := parseWhole(dst, cell); ok {
+		return points, nil
+	}
+	cell, err := unwrap(cell)
+	if err != nil {
+		return nil, err
+	}
+	var numbers []float64
+	size := 0
+	for group := range strings.FieldsFuncSeq(cell, func(r rune) bool { return r == ';' || isBracket(r) }) {
+		if group = strings.TrimFunc(group, isGap); group == "" {
+			continue
+		}
+		if hasDecimalCommas(group) {
+			group = strings.ReplaceAll(group, ",", ".")
+		}
+		if numbers, err = parseNumbers(numbers[:0], group); err != nil {
+			return nil, err
+		}
+		if size == 0 {
+			size = len(numbers)
+		}
+		if len(numbers) < 2 || len(numbers) > 3 {
+			return nil, fmt.Errorf(`found %s, expected the positions of bubbles, as "x y;x y" or "x y band;x y band"`, text.Quote(group))
+		}
+		if len(numbers) != size {
+			return nil, fmt.Errorf("found %s, expected %d numbers, as the cell's first bubble has", text.Quote(group), size)
+		}
+		p := point{x: numbers[0], y: numbers[1], banded: size == 3}
+		if p.banded {
+			p.band = numbers[2]
+		}
+		dst = append(dst, p)
+	}
+	return dst, nil
+}
+
+// parseWhole is the fast path of parseCell, for our own cell of whole pixels.
+func parseWhole(dst []point, cell string) ([]point, bool) {
+	var numbers [3]int
+	n, size := 0, 0
+	for i := 0; i < len(cell); i++ {
+		start, value := i, 0
+		for ; i < len(cell) && cell[i]-'0' <= 9; i++ {
+			value = 10*value + int(cell[i]-'0')
+		}
+		if i == start || i-start > 6 || n == 3 {
+			return nil, false
+		}
+		numbers[n] = value
+		n++
+		if i < len(cell) && cell[i] == ' ' {
+			continue
+		}
+		if i < len(cell) && cell[i] != ';' || n < 2 || size != 0 && n != size {
+			return nil, false
+		}
+		dst = append(dst, point{float64(numbers[0]), float64(numbers[1]), float64(numbers[2]), n == 3})
+		size, n = n, 0
+	}
+	return dst, n == 0
+}
+
+// parseList appends to dst the numbers of a list such as "[12, 40]" or "[12 40]".
+func parseList(dst []float64, cell string) ([]float64, error) {
+	list, err := unwrap(cell)
+	if err != nil {
+		return nil, err
+	}
+	list = strings.TrimFunc(list, func(r rune) bool { return isBracket(r) || unicode.IsSpace(r) })
+	if list = strings.ReplaceAll(list, ";", " "); hasDecimalCommas(list) {
+		return nil, fmt.Errorf("found %s, expected a list with decimal points and one kind of separator", text.Quote(cell))
+	}
+	return parseNumbers(dst, list)
+}
+
+var (
+	numpyScalar = regexp.MustCompile(`np\.\w+\(([^()]*)\)`)
+	constructor = regexp.MustCompile(`\b(array|list|c)\(|,\s*dtype=\w+`)
+)
+
+// unwrap removes the words that Python and R print around numbers, and refuses
+// a list that was not written out in full.
+func unwrap(cell string) (string, error) {
+	if isMissing(cell) {
+		return "", nil
+	}
+	if strings.Contains(cell, "...") || strings.Contains(cell, "…") {
+		return "", errors.New(`the list is shortened by "...", as NumPy prints a long array, so positions are lost; save it with .tolist()`)
+	}
+	if strings.Count(cell, "[") != strings.Count(cell, "]") || strings.Count(cell, "(") != strings.Count(cell, ")") {
+		return "", fmt.Errorf("found %s, whose brackets do not pair up; is the cell cut short?", text.Quote(cell))
+	}
+	if strings.ContainsAny(cell, "nacl") {
+		cell = constructor.ReplaceAllString(numpyScalar.ReplaceAllString(cell, "$1"), "(")
+	}
+	return strings.ReplaceAll(cell, "−", "-"), nil
+}
+
+// hasDecimalCommas reports whether spaces alone part some numbers while commas
+// stand inside others, as in "12,5 3".
+func hasDecimalCommas(s string) bool {
+	if !strings.Contains(s, ",") {
+		return false
+	}
+	for part := range strings.SplitSeq(s, ",") {
+		if strings.ContainsFunc(strings.TrimSpace(part), unicode.IsSpace) {
+			return true
+		}
+	}
+	return false
+}
+
+func parseNumbers(dst []float64, s string) ([]float64, error) {
+	if strings.Contains(s, ",,") {
+		return nil, fmt.Errorf("found %s, expected a number between each two commas", text.Quote(s))
+	}
+	for field := range strings.FieldsFuncSeq(s, isGap) {
+		value, err := strconv.ParseFloat(field, 64)
+		if err != nil || !(math.Abs(value) <= math.MaxFloat32) || strings.ContainsAny(field, "_xX") {
+			return nil, fmt.Errorf("found %s, expected a finite number", text.Quote(field))
+		}
+		dst = append(dst, value)
+	}
+	return dst, nil
+}
+
+func isBracket(r rune) bool { return r == '[' || r == ']' || r == '(' || r == ')' }
+func isGap(r rune) bool     { return r == ',' || unicode.IsSpace(r) }
+
+// isMissing reports whether a cell is what R, Python, JavaScript or Excel write for nothing.
+func isMissing(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,146 @@
+package trial
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+const (
+	descriptionVersion = 1
+	descriptionBytes   = 256 << 20
+)
+
+// Description says how the trials of a table were made. It is kept beside the
+// table as trials.json.
+type Description struct {
+	Geometry
+	// Region tells, at y*Width+x, whether a bubble could fall on a pixel. Nil
+	// means everywhere.
+	Region []bool `json:"-"`
+	// Background is the value shown where the stimulus is hidden.
+	Background float64 `json:"background"`
+	// Stimuli is the name, without a folder, of a file beside the description.
+	Stimuli string `json:"stimuli,omitempty"`
+	// Generator names what made the trials.
+	Generator string `json:"generator,omitempty"`
+	// Observer names a simulated observer. It is empty for people.
+	Observer string `json:"observer,omitempty"`
+	// Noise is set for reverse correlation. Sigma and Bands may then be 0.
+	Noise *Noise `json:"noise,omitempty"`
+	// LeastBubbles and MostBubbles bound a staircase's number of bubbles.
+	LeastBubbles int `json:"least_bubbles,omitempty"`
+	MostBubbles  int `json:"most_bubbles,omitempty"`
+	// Extra holds whatever else the generator records.
+	Extra map[string]any `json:"extra,omitempty"`
+}
+
+// Noise holds what is needed to make each trial's noise again.
+type Noise struct {
+	Seed uint64  `json:"seed"`
+	SD   float64 `json:"sd"`
+	// Version is that of the algorithm that turns the seed into noise.
+	Version int `json:"version"`
+}
+
+type descriptionFile struct {
+	Version int `json:"version"`
+	Description
+	// Runs holds the lengths of runs of pixels, row by row, that are outside
+	// and inside the region in turn.
+	Runs []int `json:"region,omitempty"`
+}
+
+// ReadDescription reads trials.json. It passes over keys that it does not know.
+func ReadDescription(r io.Reader) (*Description, error) {
+	data, err := text.ReadAll(r, "", descriptionBytes)
+	if err != nil {
+		return nil, err
+	}
+	var file descriptionFile
+	// A key of the wrong type does not stop the others from being read.
+	err = json.Unmarshal([]byte(data), &file)
+	if file.Version > descriptionVersion {
+		return nil, fmt.Errorf("the description has format version %d, and this deltalab reads version %d; use a newer deltalab", file.Version, descriptionVersion)
+	}
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("line %d: this is not valid JSON: %w", 1+strings.Count(data[:bad.Offset], "\n"), err)
+	}
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && bad.Field != "" {
+		return nil, fmt.Errorf("key %s: found %s, expected %s", text.Quote(bad.Field[strings.LastIndex(bad.Field, ".")+1:]), bad.Value, bad.Type.Kind())
+	}
+	if err != nil || file.Version < 1 {
+		return nil, fmt.Errorf(`this is not a description of trials; expected a JSON object with "version": %d`, descriptionVersion)
+	}
+	d := &file.Description
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	if file.Runs == nil {
+		return d, nil
+	}
+	pixels := d.Width * d.Height
+	d.Region = make([]bool, 0, pixels)
+	for i, run := range file.Runs {
+		if run < 0 || run > pixels-len(d.Region) {
+			return nil, fmt.Errorf("the region has a run of %d pixels, expected 0 to the %d that are left", run, pixels-len(d.Region))
+		}
+		for range run {
+			d.Region = append(d.Region, i%2 == 1)
+		}
+	}
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Description) check() error {
+	g := d.Geometry
+	if d.Noise != nil && g.Sigma == 0 {
+		g.Sigma = leastSigma
+	}
+	if d.Noise != nil && g.Bands == 0 {
+		g.Bands = 1
+	}
+	if err := g.Check(); err != nil {
+		return err
+	}
+	switch {
+	case d.Region != nil && len(d.Region) != g.Width*g.Height:
+		return fmt.Errorf("the region covers %d pixels, expected %d×%d", len(d.Region), g.Width, g.Height)
+	case d.Region != nil && !slices.Contains(d.Region, true):
+		return errors.New("the region is empty, expected at least one pixel")
+	case d.Stimuli != "" && (!filepath.IsLocal(d.Stimuli) || d.Stimuli == "." || strings.ContainsAny(d.Stimuli, "/\\:\x00")):
+		return fmt.Errorf("stimuli is %s, expected the name of a file in the same folder", text.Quote(d.Stimuli))
+	case d.Noise != nil && !(d.Noise.SD > 0 && d.Noise.SD <= math.MaxFloat64):
+		return fmt.Errorf("the noise has a standard deviation of %g, expected a finite number above 0", d.Noise.SD)
+	case d.LeastBubbles < 0 || d.MostBubbles < 0 || d.MostBubbles > 0 && d.MostBubbles < d.LeastBubbles:
+		return fmt.Errorf("the number of bubbles is bounded by %d and %d, expected two counts in rising order", d.LeastBubbles, d.MostBubbles)
+	}
+	return nil
+}
+
+// Write writes the description as JSON, in format version 1.
+func (d *Description) Write(w io.Writer) error {
+	if err := d.check(); err != nil {
+		return err
+	}
+	file := descriptionFile{Version: descriptionVersion, Description: *d}
+	for _, inside := range d.Region {
+		for len(file.Runs) == 0 || inside != (len(file.Runs)%2 == 0) {
+			file.Runs = append(file.Runs, 0)
+		}
+		file.Runs[len(file.Runs)-1]++
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(file)
+}

@@ -1,0 +1,163 @@
+// Package trial holds the trials of Bubbles and reverse-correlation
+// experiments: their table, their geometry, stacks of one image a trial, and
+// the files of all three.
+package trial
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+const (
+	mostBands  = 6
+	leastSigma = 0.1
+)
+
+// Bubble is the centre of one aperture. X runs right and Y down, in pixels from
+// 0 at the centre of the top left pixel, so each lies in [−0.5, side − 0.5].
+// Band 0 is the finest.
+type Bubble struct {
+	X, Y float32
+	Band int32
+}
+
+// Geometry is the size of the stimulus and of its bubbles.
+type Geometry struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Sigma is the standard deviation of a bubble of band 0, in pixels.
+	Sigma float64 `json:"sigma"`
+	Bands int     `json:"bands"`
+}
+
+// Check refuses an empty or oversized image, a sigma below 0.1 pixels or above
+// the image's longer side, and fewer than 1 or more than 6 bands.
+func (g Geometry) Check() error {
+	if err := limit.Image(g.Width, g.Height); err != nil {
+		return err
+	}
+	if side := max(g.Width, g.Height); !(g.Sigma >= leastSigma && g.Sigma <= float64(side)) {
+		return fmt.Errorf("sigma is %g, expected a bubble's standard deviation in pixels, from %g to %d", g.Sigma, leastSigma, side)
+	}
+	return checkBands(g.Bands)
+}
+
+func checkBands(bands int) error {
+	if bands < 1 || bands > mostBands {
+		return fmt.Errorf("the number of bands is %d, expected 1 to %d", bands, mostBands)
+	}
+	return nil
+}
+
+// BandSigma returns the standard deviation of a band's bubbles, Sigma·2^band.
+func (g Geometry) BandSigma(band int) float64 { return math.Ldexp(g.Sigma, band) }
+
+// Table holds trials by column: each slice has one element a trial.
+type Table struct {
+	// Labels holds subject, block, stimulus and response where the file has
+	// them, and the columns of Options.Labels under the names asked for.
+	Labels map[string][]string
+	// Outcome is nil only if Options.NoBubbles is set and the file has none.
+	Outcome []float64
+	// OutcomeName is "correct", or the column asked for.
+	OutcomeName string
+	// Bubbles is nil with Options.NoBubbles.
+	Bubbles [][]Bubble
+	// Rows holds each trial's position among all trials of the file, left out
+	// or not. That is its index in a Stack.
+	Rows []int
+	// Total counts the trials in the file.
+	Total int
+	// Filtered counts the trials that Options.Where left out, and Missing
+	// those left out for want of an outcome or a needed response.
+	Filtered, Missing int
+}
+
+// Len returns the number of trials.
+func (t *Table) Len() int { return max(len(t.Rows), len(t.Outcome), len(t.Bubbles)) }
+
+// Levels returns the distinct combinations of some columns of Labels, with p2
+// before p10, and the level of each trial. A name joins its parts with "/", and
+// quotes a part that holds a slash or a quote. Without columns, there is one
+// level, "all".
+func (t *Table) Levels(columns ...string) (names []string, index []int, err error) {
+	if len(columns) == 0 {
+		return []string{"all"}, make([]int, t.Len()), nil
+	}
+	labels := make([][]string, len(columns))
+	for c, name := range columns {
+		var ok bool
+		if labels[c], ok = t.Labels[name]; !ok {
+			return nil, nil, fmt.Errorf("the trials have no column %s; they have %s", text.Quote(name), text.List(slices.Sorted(maps.Keys(t.Labels))))
+		}
+	}
+	seen := map[string]int{}
+	index = make([]int, t.Len())
+	var name []byte
+	for i := range index {
+		name = name[:0]
+		for c, column := range labels {
+			if c > 0 {
+				name = append(name, '/')
+			}
+			if len(labels) > 1 && strings.ContainsAny(column[i], `/"`) {
+				name = strconv.AppendQuote(name, column[i])
+			} else {
+				name = append(name, column[i]...)
+			}
+		}
+		level, ok := seen[string(name)]
+		if !ok {
+			level, names = len(names), append(names, string(name))
+			seen[names[level]] = level
+		}
+		index[i] = level
+	}
+	text.Sort(names)
+	rank := make([]int, len(names))
+	for r, name := range names {
+		rank[seen[name]] = r
+	}
+	return names, pick(rank, index), nil
+}
+
+// Subset returns a table of the given trials, which shares their bubbles with
+// t. Total, Filtered and Missing still describe the file.
+func (t *Table) Subset(trials []int) *Table {
+	s := *t
+	s.Labels = make(map[string][]string, len(t.Labels))
+	for name, column := range t.Labels {
+		s.Labels[name] = pick(column, trials)
+	}
+	s.Outcome, s.Bubbles, s.Rows = pick(t.Outcome, trials), pick(t.Bubbles, trials), pick(t.Rows, trials)
+	return &s
+}
+
+func pick[T any](values []T, index []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(index))
+	for i, at := range index {
+		picked[i] = values[at]
+	}
+	return picked
+}
+
+// Bands returns one more than the highest band used, and at least 1.
+func (t *Table) Bands() int {
+	var highest int32
+	for _, bubbles := range t.Bubbles {
+		for _, b := range bubbles {
+			highest = max(highest, b.Band)
+		}
+	}
+	return int(highest) + 1
+}
