@@ -82,6 +82,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		contingencyCommand(r),
 		matchingCommand(r),
 		fitCommand(r),
+		thresholdCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

@@ -54,9 +54,12 @@ func (f Field) Resels() float64 {
 	return f.Pixels / math.Pow(f.FWHM(), float64(f.Dim))
 }
 
-// Small reports whether the search area or the smoothing is too small for the formulas.
+// Small reports whether the Cluster test should not be trusted: in two
+// dimensions, with under 15 resels or a FWHM under 3 pixels, where simulated
+// fields often gave it too many false alarms; in one, with a FWHM
+// under 3 pixels. The Pixel test held at every size tried.
 func (f Field) Small() bool {
-	return f.Sigma > 0 && (f.Resels() < 10 || f.FWHM() < 2)
+	return f.Sigma > 0 && (f.Dim == 2 && f.Resels() < 15 || f.FWHM() < 3)
 }
 
 // PixelP returns the expected Euler characteristic of the region above z,
@@ -99,6 +102,10 @@ func (f Field) PixelThreshold(p float64) float64 {
 //
 // where m is the expected number of clusters and s·Γ(Dim/2 + 1) their mean size (Friston
 // and colleagues, 1994, "Assessing the significance of focal activations using their spatial extent").
+//
+// In one dimension k is size − ½, because a run of any length between size − 1
+// and size can cover size pixels. That is our choice: without it the test gave
+// up to 14% false alarms at the 5% level.
 func (f Field) ClusterP(size int) float64 {
 	if f.Sigma == 0 {
 		return math.NaN()
@@ -107,7 +114,7 @@ func (f Field) ClusterP(size int) float64 {
 		return 1
 	}
 	count, scale := f.clusters()
-	return min(1, f.family()*-math.Expm1(-count*math.Exp(-math.Pow(float64(size)/scale, 2/float64(f.Dim)))))
+	return min(1, f.family()*-math.Expm1(-count*math.Exp(-math.Pow((float64(size)-f.overhang())/scale, 2/float64(f.Dim)))))
 }
 
 // ClusterThreshold returns the size, unrounded, at which ClusterP falls to p.
@@ -117,7 +124,19 @@ func (f Field) ClusterThreshold(p float64) float64 {
 		return math.NaN()
 	}
 	count, scale := f.clusters()
-	return scale * math.Pow(max(0, math.Log(count/-math.Log1p(-p/f.family()))), float64(f.Dim)/2)
+	excess := math.Log(count / -math.Log1p(-p/f.family()))
+	if excess <= 0 {
+		return 0
+	}
+	return f.overhang() + scale*math.Pow(excess, float64(f.Dim)/2)
+}
+
+// overhang is the continuity correction of a cluster's size.
+func (f Field) overhang() float64 {
+	if f.Dim == 1 {
+		return 0.5
+	}
+	return 0
 }
 
 // clusters returns the m and s of ClusterP.

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strconv"
 	"testing"
+
+	"github.com/deltalab-go/deltalab/internal/stream"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -33,6 +35,9 @@ func TestFieldMatchesStat4Ci(t *testing.T) {
 		f, p := Field{Dim: int(v[0]), Pixels: v[1], Sigma: v[2], ClusterZ: v[5]}, v[4]
 		z, k := f.PixelThreshold(p), f.ClusterThreshold(p)
 		near(t, "z against Stat4Ci", z, v[6], 0.00111)
+		if f.Dim == 1 { // Stat4Ci has no continuity correction
+			v[7], v[9] = v[7]+0.5, v[9]+0.5
+		}
 		near(t, "size against Stat4Ci", k, max(0, v[7]), 0.0025*k)
 		near(t, "z", z, v[8], 1e-6)
 		near(t, "size", k, max(0, v[9]), 1e-4)
@@ -80,6 +85,31 @@ func TestFieldCheck(t *testing.T) {
 		f := Field{Pixels: 100, Sigma: 1, Dim: 2, ClusterZ: 2.7}
 		if spoil(&f); (f.Check() == nil) != (i == 0) {
 			t.Errorf("%+v: %v", f, f.Check())
+		}
+	}
+}
+
+func TestFieldFalseAlarms(t *testing.T) {
+	const runs = 4000
+	for _, c := range []struct {
+		width, height, tails int
+		sigma                float64
+	}{{48, 40, 1, 2}, {48, 40, 2, 2}, {256, 1, 1, 5}, {140, 1, 1, 3}, {256, 1, 2, 2}} {
+		f := Field{Pixels: float64(c.width * c.height), Sigma: c.sigma, Dim: min(2, c.height), ClusterZ: 2.7, Tails: c.tails}
+		random := stream.New(1, "fields")
+		var peaks, clusters float64
+		for range runs {
+			peak, size := Search{Tails: c.tails, ClusterZ: 2.7}.Extremes(smoothNoise(&random, c.width, c.height, c.sigma))
+			if f.PixelP(peak) <= 0.05 {
+				peaks++
+			}
+			if f.ClusterP(size) <= 0.05 {
+				clusters++
+			}
+		}
+		// At most 5% and two standard errors, and not needlessly strict.
+		if f.Small() || max(peaks, clusters)/runs > 0.057 || min(peaks, clusters)/runs < 0.015 {
+			t.Errorf("%+v: %v false peaks and %v false clusters in %d fields", f, peaks, clusters, runs)
 		}
 	}
 }
