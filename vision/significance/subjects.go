@@ -53,6 +53,8 @@ func (s Search) OneSample(ctx context.Context, maps []plane.Plane, permutations 
 // the z of equal tail probability, and the Null from dealing subjects to the
 // groups at random. The degrees of freedom are the same at every pixel: Welch's
 // for equal variances, which are len(a) + len(b) − 2 for groups of equal size.
+// The test is exact if the groups are alike in spread too. If the smaller group
+// is the more varied, the Pixel test in particular gives too many false alarms.
 //
 // z is always finite, and is 0 where all maps are equal. The deals depend only
 // on the seed and the sizes of the groups, so [Joint] can combine several calls.
