@@ -99,3 +99,15 @@ func Finite(x []float64) bool {
 	sum := Dot(x, x)
 	return sum-sum == 0
 }
+
+// Correlate sets dst[i] to Σ taps[k]·x[i+k].
+func Correlate(dst, x, taps []float64) {
+	match(len(dst)+len(taps)-1, len(x))
+	f64.ConvolveValid(dst, x, taps)
+}
+
+// AddSquares adds the square of each element of x to dst.
+func AddSquares(dst, x []float64) {
+	match(len(dst), len(x))
+	f64.FMA(dst, x, x, dst)
+}

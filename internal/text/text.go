@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,3 +124,8 @@ func OneOf[S ~string](what string, value S, allowed ...S) error {
 }
 
 var errNotUTF8 = errors.New("the text is not UTF-8; save it as UTF-8, or name its encoding, as in --encoding windows-1252")
+
+var word = regexp.MustCompile(`^[^(]*\pL\p{Ll}{2}`)
+
+// LikeWord reports whether cues in design notation look like a word whose brackets were forgotten.
+func LikeWord(cues string) bool { return word.MatchString(cues) }

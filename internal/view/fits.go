@@ -186,6 +186,9 @@ func (v Fits) warn(r *report.Report) {
 	if v.Data.Absent != nil {
 		r.Find("Columns not found, and taken to be the same on every trial: %s.", text.List(v.Data.Absent))
 	}
+	if v.Data.Word != "" {
+		r.Warn("Each letter of %s was taken for a cue; a longer name goes in brackets, as in (tone).", text.Quote(v.Data.Word))
+	}
 	if v.Data.Unordered > 0 {
 		r.Warn("The trial number does not rise on line %d. Rows were taken in the order of the file; sort them if they were run in another.", v.Data.Unordered)
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -201,8 +200,6 @@ type cueReader struct {
 	word     string // a cell in notation that looks like a word
 }
 
-var likeWord = regexp.MustCompile(`^[^(]*\pL\p{Ll}{2}`)
-
 func (d *Data) findCues(t *table.Reader, layout Layout) *cueReader {
 	c := &cueReader{notation: -1}
 	for _, name := range layout.Cues {
@@ -258,7 +255,7 @@ func (c *cueReader) read(t *table.Reader) (set uint64, ok bool) {
 		if err != nil {
 			t.Fail("column %s, %w", text.Quote(t.Header[c.notation]), err)
 		}
-		if c.word == "" && len(names) > 2 && likeWord.MatchString(cell) {
+		if c.word == "" && text.LikeWord(cell) {
 			c.word = cell
 		}
 		for _, name := range names {

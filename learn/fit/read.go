@@ -10,6 +10,7 @@ import (
 	"github.com/deltalab-go/deltalab"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/table"
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/learn/design"
 )
 
@@ -32,6 +33,8 @@ type Table struct {
 	Absent []string
 	// Unordered is the first line on which the trial column fails to rise within a subject's block, or 0.
 	Unordered int
+	// Word is a cell of cues that looks like a word whose brackets were forgotten, or empty.
+	Word string
 }
 
 // Read reads a row a trial, in the order run. The columns outcome and response
@@ -59,7 +62,9 @@ func Read(r io.Reader, format deltalab.TableFormat) (*Table, error) {
 			if trial.Cues, err = design.ParseCues(written); err != nil {
 				t.Fail("cues: %v", err)
 			}
-			parsed[written] = trial.Cues
+			if parsed[written] = trial.Cues; text.LikeWord(written) {
+				data.Word = written
+			}
 		}
 		switch {
 		case subject >= 0 && trial.Subject == "":

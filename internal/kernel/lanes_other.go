@@ -1,0 +1,15 @@
+//go:build !amd64
+
+package kernel
+
+func (p *Product) into(dst Matrix[Lanes], add bool) { p.intoPlain(dst, add) }
+
+func scatter(dst []Lanes, entries []Entry, x *Lanes) { scatterPlain(dst, entries, x) }
+
+func standardise(z []Lanes, mean, scale []float32, offset, factor *Lanes) {
+	standardisePlain(z, mean, scale, offset, factor)
+}
+
+func survey(z []Lanes, scale []float32, threshold float32, beyond []uint32, high, low *Lanes) {
+	surveyPlain(z, scale, threshold, beyond, high, low)
+}

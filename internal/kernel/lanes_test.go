@@ -1,0 +1,53 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// whole returns small whole numbers, on which float32 arithmetic is exact in any order.
+func whole(r *rand.Rand, n int) []Lanes {
+	lanes := make([]Lanes, n)
+	for i := range Flat(lanes) {
+		Flat(lanes)[i] = float32(r.IntN(15) - 7)
+	}
+	return lanes
+}
+
+func TestLanesMatchTheirPlainTwins(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for round := range 300 {
+		got := whole(r, 200)
+		want := slices.Clone(got)
+		check := func(what string) {
+			if !slices.Equal(got, want) {
+				t.Fatalf("round %d: %s differs", round, what)
+			}
+		}
+		p := Product{Matrix[float32]{Flat(whole(r, 20)), r.IntN(12), r.IntN(12)}, Matrix[Lanes]{whole(r, 300), r.IntN(12), r.IntN(12)}, 1 + r.IntN(11), 1 + r.IntN(11), 1 + r.IntN(11)}
+		p.Into(Matrix[Lanes]{got, 1, 13}, round%2 == 0)
+		p.intoPlain(Matrix[Lanes]{want, 1, 13}, round%2 == 0)
+		check("Product")
+
+		x, entries := whole(r, 2), make([]Entry, r.IntN(40))
+		for i := range entries {
+			entries[i] = Entry{r.Uint32N(200), float32(r.IntN(4))}
+		}
+		Scatter(got, entries, &x[0])
+		scatterPlain(want, entries, &x[0])
+		check("Scatter")
+
+		mean, scale := Flat(whole(r, 13))[:200], Flat(whole(r, 13))[:200]
+		Standardise(got, mean, scale, &x[0], &x[1])
+		standardisePlain(want, mean, scale, &x[0], &x[1])
+		check("Standardise")
+
+		var wantHigh, wantLow Lanes
+		bits, wantBits := make([]uint32, 200), make([]uint32, 200)
+		high, low := Survey(got, mean, 12, bits)
+		if surveyPlain(want, mean, 12, wantBits, &wantHigh, &wantLow); high != wantHigh || low != wantLow || !slices.Equal(bits, wantBits) {
+			t.Fatalf("round %d: Survey differs", round)
+		}
+	}
+}

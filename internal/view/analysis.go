@@ -1,0 +1,377 @@
+package view
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/figure"
+	"github.com/deltalab-go/deltalab/internal/report"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/vision/classimage"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/significance"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// Analysis is a set of classification images with what went into them.
+type Analysis struct {
+	*classimage.Result
+	Table *trial.Table
+	// Stimuli may be nil. Observer names a simulated one, and is empty for people.
+	Stimuli  *mapset.Set
+	Observer string
+	// Family is what outlines and p values are corrected over.
+	Family classimage.Family
+	// Needs is nil without stimuli and bubbles.
+	Needs   []classimage.Need
+	Adapted bool
+	BurnIn  float64
+}
+
+// Maps yields every map with its image's label.
+func (a Analysis) Maps() iter.Seq2[string, classimage.Map] {
+	return func(yield func(string, classimage.Map) bool) {
+		for _, im := range a.Images {
+			for _, m := range im.Maps {
+				if !yield(im.Label, m) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// BandName is how tables name a band.
+func BandName(band int) string {
+	if band == classimage.Combined {
+		return "all"
+	}
+	return strconv.Itoa(band)
+}
+
+// Threshold is one test's threshold for a map alone, and over bands, labels and both.
+type Threshold struct {
+	Test   string
+	Values [4]float64
+}
+
+// MapThresholds lists those that a map has.
+func MapThresholds(m classimage.Map, p float64) (all []Threshold) {
+	for i, tests := range []map[classimage.Family]significance.Test{m.Formula, m.Permutation} {
+		prefix := []string{"", "permutation-"}[i]
+		pixel, cluster := Threshold{Test: prefix + "pixel"}, Threshold{Test: prefix + "cluster"}
+		for k, family := range []classimage.Family{classimage.OneMap, classimage.OverBands, classimage.OverLabels, classimage.OverBoth} {
+			if tests != nil {
+				pixel.Values[k], cluster.Values[k] = tests[family].PixelThreshold(p), tests[family].ClusterThreshold(p)
+			}
+		}
+		if tests != nil && math.IsNaN(cluster.Values[0]) {
+			all = append(all, pixel)
+		} else if tests != nil {
+			all = append(all, pixel, cluster)
+		}
+	}
+	return all
+}
+
+// ClusterPs returns the corrected p of a cluster's size and of its peak. Without a test they are NaN.
+func ClusterPs(test significance.Test, c significance.Cluster) []float64 {
+	if test == nil {
+		return []float64{math.NaN(), math.NaN()}
+	}
+	return []float64{test.ClusterP(len(c.Pixels)), test.PixelP(math.Abs(c.Peak))}
+}
+
+// Peak returns the value and place of a map's highest z in the search mask, or with two tails its most extreme.
+func (a Analysis) Peak(z plane.Plane) (peak significance.Cluster) {
+	s, best := a.Settings, 0.0
+	for i, v := range z.Pix {
+		if height := max(v, -v*float64(s.Tails-1)); height > best && (s.Mask == nil || s.Mask[i]) {
+			best, peak = height, significance.Cluster{Peak: v, X: i % z.Width, Y: i / z.Width}
+		}
+	}
+	return peak
+}
+
+// Outcome names what was explained.
+func (a Analysis) Outcome() string {
+	if a.Responses != nil {
+		return "response"
+	}
+	return a.Table.OutcomeName
+}
+
+func (a Analysis) bySubject() bool { return a.Settings.Group || a.Settings.Contrast != "" }
+
+// Report describes the images, their tests and how far to trust them.
+func (a Analysis) Report(r *report.Report) {
+	r.Title = "Classification images"
+	if a.Observer != "" {
+		r.Title += " of a simulated observer"
+		r.Find("These trials are from a simulated observer (%s), not from people.", a.Observer)
+	}
+	a.find(r)
+	a.warn(r)
+	a.figures(r)
+	a.tables(r)
+	if a.Needs != nil {
+		r.Section("Bubbles needed")
+		ReportNeeds(r, a.Needs, fmt.Sprintf("the first %s of each subject's trials with each stimulus", Percent(a.BurnIn)))
+	}
+	a.methods(r)
+}
+
+func pValue(p float64) string {
+	if p < 0.0001 {
+		return "p < 0.0001"
+	}
+	return "p = " + figure.Number(p, 2)
+}
+
+// passing returns those of a map's clusters whose size is significant.
+func (a Analysis) passing(m classimage.Map) (clusters []significance.Cluster) {
+	for _, c := range m.Clusters {
+		if ClusterPs(m.Test(a.Family), c)[0] <= a.Settings.P {
+			clusters = append(clusters, c)
+		}
+	}
+	return clusters
+}
+
+func (a Analysis) find(r *report.Report) {
+	var found, tested []string
+	best, bestLabel := significance.Cluster{}, ""
+	for _, im := range a.Images {
+		m := im.Maps[len(im.Maps)-1]
+		peak := a.Peak(m.Z)
+		if math.Abs(peak.Peak) > math.Abs(best.Peak) {
+			best, bestLabel = peak, im.Label
+		}
+		p := ClusterPs(m.Test(a.Family), peak)[1]
+		if !math.IsNaN(p) {
+			tested = append(tested, im.Label)
+		}
+		if p <= a.Settings.P {
+			found = append(found, im.Label)
+		}
+		if len(a.Images) > 3 || im.Empty {
+			continue
+		}
+		name, verdict := "The map of "+im.Label, "is not tested"
+		if im.Label == "all" {
+			name = "The map"
+		}
+		if p <= a.Settings.P {
+			verdict = "is significant, " + pValue(p)
+		} else if p > a.Settings.P {
+			verdict = "is not significant, " + pValue(p)
+		}
+		clusters := ""
+		if test := m.Test(a.Family); test != nil && !math.IsNaN(test.ClusterThreshold(a.Settings.P)) {
+			clusters = fmt.Sprintf(" It has %s.", Count(len(a.passing(m)), "significant cluster"))
+		}
+		r.Find("%s peaks at z = %.2f (x = %d, y = %d), which %s.%s", name, peak.Peak, peak.X, peak.Y, verdict, clusters)
+	}
+	if len(a.Images) > 3 {
+		r.Find("The highest peak of the %d images is z = %.2f, in that of %s (x = %d, y = %d).", len(a.Images), best.Peak, bestLabel, best.X, best.Y)
+		if found != nil {
+			r.Find("%d of them have a significant peak: %s.", len(found), text.List(found))
+		} else if tested != nil {
+			r.Find("None has a significant peak.")
+		}
+	}
+	r.Find("%s", a.scope())
+	if len(a.Settings.By) == 0 && len(a.Needs) > 2 && !a.bySubject() {
+		r.Find("All %d stimuli are pooled; --by stimulus gives each its own image.", len(a.Needs))
+	}
+}
+
+// scope says what the tests cover, and for whom they hold.
+func (a Analysis) scope() string {
+	s, subjects := a.Settings, 0
+	for _, im := range a.Images {
+		subjects = max(subjects, im.Subjects)
+	}
+	test := "random-field formula"
+	if s.Permutations > 0 {
+		test = "permutation"
+	} else if a.Kind == classimage.FromMasks || a.bySubject() {
+		return "Nothing was tested, since these maps need --permutations."
+	} else if a.Geometry.Sigma == 0 {
+		test = "Bonferroni's bound"
+	}
+	covers := map[classimage.Family]string{
+		classimage.OneMap: "the pixels of one map", classimage.OverBands: "all bands of one image",
+		classimage.OverLabels: "one band of all images", classimage.OverBoth: "all bands of all images",
+	}[a.Family]
+	tail := map[int]string{1: "one-tailed", 2: "two-tailed"}[s.Tails]
+	who := "They hold for this observer only."
+	switch {
+	case s.Contrast != "":
+		who = fmt.Sprintf("Subjects (%d) are the unit, and positive z means more in %s than in %s.", subjects, s.Levels[0], s.Levels[1])
+	case s.Group:
+		who = fmt.Sprintf("Subjects (%d) are the unit, so they hold for the population that they came from.", subjects)
+	case subjects > 1:
+		who = fmt.Sprintf("They pool trials, so they hold for these %d observers only; --group takes subjects as the unit.", subjects)
+	}
+	return fmt.Sprintf("Tests are by %s, %s at p = %v, and corrected over %s. %s", test, tail, s.P, covers, who)
+}
+
+// fewestPerResel is the density of bubbles below which a z map's null is too far from Gaussian for the formulas.
+const fewestPerResel = 50
+
+func (a Analysis) warn(r *report.Report) {
+	s := a.Settings
+	if n := a.Table.Missing; n > 0 {
+		r.Warn("Left out for having no outcome (%s): %s.", a.Outcome(), Count(n, "trial"))
+	}
+	if 5*a.Constant > a.Trials {
+		r.Warn("%s of the trials lie in strata (%s) whose outcome never varies, and tell nothing; coarser --strata would use them.", Percent(float64(a.Constant)/float64(a.Trials)), strings.Join(s.Strata, " × "))
+	}
+	if a.LeftOut != nil {
+		r.Warn("These subjects lack usable trials and were left out of at least one image: %s.", text.List(a.LeftOut))
+	}
+	var empty []string
+	sparsest, small := math.Inf(1), []string{}
+	for _, im := range a.Images {
+		if im.Empty {
+			empty = append(empty, im.Label)
+		}
+		for _, m := range im.Maps {
+			if m.Formula != nil && m.PerResel < sparsest {
+				sparsest = m.PerResel
+			}
+		}
+	}
+	for b := range a.Geometry.Bands {
+		if f := a.Field(b); f.Sigma > 0 && f.Small() && a.Kind != classimage.FromMasks && !a.bySubject() {
+			small = append(small, BandName(b))
+		}
+	}
+	if empty != nil {
+		r.Warn("The outcome never varies within a stratum for %s, so those maps are 0 and untested.", text.List(empty))
+	}
+	advice := "trust the permutation tests"
+	if s.Permutations == 0 {
+		advice = "give --permutations 1000"
+	}
+	if sparsest == 0 && s.Mask != nil {
+		r.Warn("In some map no bubble fell inside the mask; the region to search is the white one.")
+	} else if sparsest < fewestPerResel {
+		r.Warn("Bubbles are too sparse for the formulas (as few as %s a resel, against %d); %s.", figure.Number(sparsest, 2), fewestPerResel, advice)
+	}
+	if len(small) > 0 {
+		r.Warn("In band %s the area or the smoothing is too small for the Cluster test's formula; %s.", text.List(small), advice)
+	}
+	if (s.KeepCount || s.Reference != nil) && !a.bySubject() {
+		r.Warn("With --keep-count or --reference, z is not the unit Gaussian field that the formulas assume; %s.", advice)
+	}
+	if s.Permutations > 0 && s.P*float64(s.Permutations+1) < 1 {
+		r.Warn("With %d permutations nothing can be significant at p = %v.", s.Permutations, s.P)
+	}
+	if n := a.Images[0].Subjects; a.bySubject() && n < 8 {
+		r.Warn("With %d subjects there are few distinct permutations, so even a strong effect may not be significant.", n)
+	}
+	if n := a.Images[0].Groups; 2*max(n[0], n[1]) > 3*min(n[0], n[1]) {
+		r.Warn("The groups have %d and %d subjects. If the smaller one also varies more, the tests give too many false alarms, the Pixel test above all.", n[0], n[1])
+	}
+	if len(a.Needs) > 1 && !a.Adapted {
+		r.Warn("The number of bubbles does not seem to have been adapted for each stimulus, so needed.csv does not show what each needs.")
+	}
+}
+
+func (a Analysis) tables(r *report.Report) {
+	r.Section("Tests")
+	r.Text("The Pixel test asks whether a pixel's z is too high for chance, and the Cluster test whether a region above z = %v is too large; a significant cluster holds an effect somewhere, not in every pixel. "+
+		"Choose one before looking. Trust the permutation tests, which assume only that the units can be exchanged: the formulas need a smooth Gaussian map, and cannot test one that is combined over bands.", a.Settings.ClusterZ)
+	rows := r.Table("Label", "Band", "Size (pixels)", "Peak z", "x", "y", "p of size", "p of peak")
+	for label, m := range a.Maps() {
+		for _, c := range m.Clusters {
+			if p := ClusterPs(m.Test(a.Family), c); p[0] <= a.Settings.P || p[1] <= a.Settings.P {
+				rows.Row(label, BandName(m.Band), len(c.Pixels), c.Peak, c.X, c.Y, p[0], p[1])
+			}
+		}
+	}
+	r.Text("Clusters that pass either test are listed above, and clusters.csv has all. x runs right and y down, from 0 at the top left. The thresholds follow, as z or as pixels.")
+	rows = r.Table("Label", "Band", "Test", "One map", "Over bands", "Over labels", "Over both")
+	for label, m := range a.Maps() {
+		for _, t := range MapThresholds(m, a.Settings.P) {
+			rows.Row(label, BandName(m.Band), t.Test, t.Values[0], t.Values[1], t.Values[2], t.Values[3])
+		}
+	}
+	r.Section("Trials and reliability")
+	rows = r.Table("Label", "Trials", "Subjects", "Split-half reliability")
+	for _, im := range a.Images {
+		rows.Row(im.Label, im.Trials, im.Subjects, im.Reliability)
+	}
+	r.Text("Reliability is the correlation between the maps of two random halves, stepped up to the whole by the Spearman-Brown formula.")
+}
+
+// ReportNeeds draws the bubbles that each stimulus needed. BurnIn says what was left out.
+func ReportNeeds(r *report.Report, needs []classimage.Need, burnIn string) {
+	bars := figure.Bars{X: "stimulus", Y: "mean number of bubbles", Groups: []figure.Group{{}}}
+	var bounded []string
+	for _, n := range needs {
+		bars.Categories, bars.Groups[0].Values = append(bars.Categories, n.Stimulus), append(bars.Groups[0].Values, n.Bubbles)
+		if n.AtBound {
+			bounded = append(bounded, n.Stimulus)
+		}
+	}
+	r.Figure("needed", bars, "The mean number of bubbles for each stimulus, leaving out %s.", burnIn)
+	if bounded != nil {
+		r.Text("The count often sat at a bound for %s.", text.List(bounded))
+	}
+}
+
+func (a Analysis) methods(r *report.Report) {
+	s, g := a.Settings, a.Geometry
+	r.Method("%s of %d × %d pixels were analysed; %d more were filtered out and %d had no outcome.", Count(a.Trials, "trial"), g.Width, g.Height, a.Table.Filtered, a.Table.Missing)
+	within := "over all trials"
+	if len(s.Strata) > 0 {
+		within = "within " + strings.Join(s.Strata, " × ")
+	}
+	r.Method("The outcome (%s) was centred %s; %s lay where it never varied.", a.Outcome(), within, Count(a.Constant, "trial"))
+	switch {
+	case a.Kind == classimage.FromBubbles:
+		r.Method("Bubble centres were summed with these weights, smoothed with a Gaussian of σ = %v pixels, and z-scored by the density of all centres.", g.Sigma)
+	case len(a.Responses) == 2:
+		r.Method("Noise fields were combined with the weights of Murray, Bennett and Sekuler (2002) for %s observer; positive values favour the response %s over %s.",
+			map[bool]string{true: "a biased", false: "an unbiased"}[s.Biased], a.Responses[0], a.Responses[1])
+	case a.Responses != nil:
+		r.Method("Each response's image is the noise on its trials against the noise on the others.")
+	}
+	if a.Kind != classimage.FromBubbles {
+		r.Method("Each pixel was regressed on its own, with smoothing of σ = %v pixels, and divided by its standard deviation under permutation.", g.Sigma)
+	}
+	if g.Bands > 1 {
+		r.Method("There were %d bands, with σ doubling from each to the next; the combined map is their sum over √%d.", g.Bands, g.Bands)
+	}
+	if a.Kind != classimage.FromNoise {
+		r.Method("The effect of how much a trial revealed was %s.", map[bool]string{true: "left in", false: "taken out"}[s.KeepCount])
+	}
+	if s.Reference != nil {
+		r.Method("Each band was then z-scored by its mean and standard deviation in a signal-free region.")
+	}
+	permuted := "the outcomes within strata"
+	switch {
+	case a.Paired:
+		permuted = "the sign of each subject's difference, in a paired t test"
+	case s.Contrast != "":
+		permuted = "subjects between the groups, in Welch's t test"
+	case s.Group:
+		permuted = "the sign of each subject's map, in a one-sample t test"
+	}
+	if a.bySubject() {
+		r.Method("Each subject gave the map z/√trials, and t over subjects is shown as the z of equal tail probability.")
+	} else if a.Kind != classimage.FromMasks {
+		r.Method("The formulas are the Pixel and Cluster tests of Chauvin and colleagues (2005).")
+	}
+	r.Method("The search covered %.0f pixels, and clusters were 8-connected above z = %v.", a.Field(0).Pixels, s.ClusterZ)
+	if s.Permutations > 0 {
+		r.Method("The permutation tests used %d permutations of %s (seed %d).", s.Permutations, permuted, s.Seed)
+	}
+}

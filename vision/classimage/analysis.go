@@ -1,0 +1,285 @@
+package classimage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/deltalab-go/deltalab/internal/kernel"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/stream"
+	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// source is what the trials showed.
+type source interface {
+	// regress returns a regression for each list of weights, which have one for each of the sample's trials.
+	regress(ctx context.Context, s *sample, weights [][]float64) ([]regression, error)
+	// summer returns what adds up the sample's trials for permutations.
+	summer(ctx context.Context, s *sample, g grid) summer
+	// reveal writes a trial's mask.
+	reveal(dst plane.Plane, trial, band int)
+}
+
+// regression holds, for each band, z = (blur(Σ w·x) − Σ w·n · mean) · scale.
+type regression struct {
+	z, mean, scale []plane.Plane
+	// sum is Σ w·x for a stack.
+	sum plane.Plane
+	// counts holds n for each trial with bubbles. The scale is then in proportion to 1/√Σ w²·n.
+	counts []float64
+}
+
+// analysis fills a Result.
+type analysis struct {
+	*Result
+	table  *trial.Table
+	source source
+	// stratum numbers the stratum of each trial, and response its response.
+	stratum, response []int
+}
+
+func (a analysis) run(ctx context.Context) (_ *Result, err error) {
+	s, g := &a.Settings, a.Geometry
+	if err := s.check(g); err != nil {
+		return nil, err
+	}
+	if s.Strata == nil {
+		s.Strata = slices.DeleteFunc([]string{"subject", "block", "stimulus"}, func(name string) bool { return a.table.Labels[name] == nil })
+	}
+	if _, a.stratum, err = a.table.Levels(s.Strata...); err != nil {
+		return nil, err
+	}
+	if err := a.findOutcomes(); err != nil {
+		return nil, err
+	}
+	labels, index, err := a.table.Levels(s.By...)
+	if err != nil {
+		return nil, err
+	}
+	images := len(labels) * a.targets()
+	if err := limit.CheckBytes(fmt.Sprintf("making %d images", images),
+		8*float64(images)*float64(g.Bands+1)*(6*float64(g.Width*g.Height)+10*float64(s.Permutations))); err != nil {
+		return nil, err
+	}
+	analyze := a.pool
+	if s.bySubject() {
+		if analyze, err = a.subjectsAsUnit(); err != nil {
+			return nil, err
+		}
+	}
+	for l, trials := range split(index, len(labels)) {
+		const steps = 1000
+		found, err := analyze(ctx, l, trials, func(share float64) {
+			if s.Progress != nil {
+				s.Progress(l*steps+int(share*steps), len(labels)*steps)
+			}
+		})
+		if err != nil && len(labels) > 1 {
+			return nil, fmt.Errorf("%s: %w", labels[l], err)
+		} else if err != nil {
+			return nil, err
+		}
+		for k := range found {
+			found[k].Label = a.label(labels[l], k)
+		}
+		a.Images = append(a.Images, found...)
+	}
+	if a.Constant == a.Trials {
+		return nil, a.nothingVaries()
+	}
+	a.addTests()
+	return a.Result, nil
+}
+
+func (a analysis) nothingVaries() error {
+	within := slices.Concat(a.Settings.By, a.Settings.Strata)
+	if len(within) == 0 || a.response == nil && floats.Min(a.table.Outcome) == floats.Max(a.table.Outcome) {
+		return errors.New("all trials have the same outcome, so there is nothing to explain")
+	}
+	return fmt.Errorf("the outcome never varies within a stratum (%s); give coarser --strata, such as subject or none", strings.Join(within, " × "))
+}
+
+// label names the image of a target within one value of By.
+func (a analysis) label(by string, target int) string {
+	var parts []string
+	if len(a.Settings.By) > 0 {
+		parts = append(parts, by)
+	}
+	if a.targets() > 1 {
+		parts = append(parts, a.Responses[target])
+	}
+	if a.Settings.Contrast != "" && parts == nil {
+		return strings.Join(a.Settings.Levels, " - ")
+	} else if parts == nil {
+		return "all"
+	}
+	return strings.Join(parts, "/")
+}
+
+// split lists the positions at which index has each of n values.
+func split(index []int, n int) [][]int {
+	groups := make([][]int, n)
+	for i, group := range index {
+		groups[group] = append(groups[group], i)
+	}
+	return groups
+}
+
+// pool makes an image for each target from trials taken together.
+func (a analysis) pool(ctx context.Context, label int, trials []int, progress func(float64)) ([]Image, error) {
+	s, targets := newSample(trials, a.stratum), a.targets()
+	random := stream.New(a.Settings.Seed, "halves", label)
+	half, subjects := s.halves(&random), a.subjectsIn(trials)
+	var weights [][]float64
+	for k := range targets {
+		w := a.weights(s, k)
+		weights = append(weights, s.centred(w, nil, false), s.centred(w, half, false), s.centred(w, half, true))
+	}
+	if len(a.Responses) == 2 {
+		weights = append(weights, a.weights(s, 0))
+	}
+	regressions, err := a.source.regress(ctx, s, weights)
+	if err != nil {
+		return nil, err
+	}
+	a.tally(s)
+	images := make([]Image, targets)
+	for k := range images {
+		w, r := weights[3*k], regressions[3*k]
+		im := Image{Trials: len(trials), Subjects: subjects, Maps: a.maps(a.finish(r.z)), Empty: kernel.Dot(w, w) == 0}
+		for _, h := range regressions[3*k+1 : 3*k+3] {
+			im.Halves = append(im.Halves, last(a.finish(h.z)))
+		}
+		im.Reliability = reliability(im.Halves, a.Settings.Mask)
+		if len(a.Responses) == 2 {
+			im.Raw = last(regressions).sum
+		} else if a.Kind == FromNoise {
+			if im.Raw = r.sum; !im.Empty {
+				floats.Scale(1/kernel.Dot(w, w), im.Raw.Pix)
+			}
+		}
+		if a.Kind == FromBubbles {
+			a.countBubbles(im.Maps, trials)
+		}
+		if a.Settings.Proportion {
+			if im.Proportion, err = a.proportion(ctx, trials); err != nil {
+				return nil, err
+			}
+		}
+		if a.Settings.Permutations > 0 && !im.Empty {
+			p := newPermuter(ctx, a, s, w, r, label)
+			if err := p.run(ctx, im.Maps, func(share float64) { progress((float64(k) + share) / float64(targets)) }); err != nil {
+				return nil, err
+			}
+		}
+		images[k] = im
+	}
+	return images, nil
+}
+
+func last[T any](items []T) T { return items[len(items)-1] }
+
+func (a analysis) subjectsIn(trials []int) int {
+	seen, subjects := map[string]bool{}, a.table.Labels["subject"]
+	for i := 0; subjects != nil && i < len(trials); i++ {
+		seen[subjects[trials[i]]] = true
+	}
+	return max(1, len(seen))
+}
+
+// finish z-scores the bands against the reference region, if there is one, and appends their combination.
+func (a analysis) finish(bands []plane.Plane) []plane.Plane {
+	sum := plane.New(a.Geometry.Width, a.Geometry.Height)
+	for _, z := range bands {
+		if a.Settings.Reference != nil {
+			mean, sd := stat.MeanStdDev(inside(z, a.Settings.Reference), nil)
+			floats.AddConst(-mean, z.Pix)
+			floats.Scale(inverse(sd), z.Pix)
+		}
+		kernel.AddScaled(sum.Pix, bandScale(len(bands)), z.Pix)
+	}
+	if len(bands) == 1 {
+		return bands
+	}
+	return append(bands, sum)
+}
+
+// inverse returns 1/x, or 0 where there is no spread to divide by.
+func inverse(x float64) float64 {
+	if x > 0 {
+		return 1 / x
+	}
+	return 0
+}
+
+func (a analysis) maps(z []plane.Plane) []Map {
+	maps := make([]Map, len(z))
+	for b := range maps {
+		if maps[b] = (Map{Band: b, Z: z[b], PerResel: math.NaN()}); b == a.Geometry.Bands {
+			maps[b].Band = Combined
+		}
+	}
+	return maps
+}
+
+func (a analysis) countBubbles(maps []Map, trials []int) {
+	counts := make([]float64, a.Geometry.Bands)
+	for _, t := range trials {
+		for _, b := range a.table.Bubbles[t] {
+			if x, y, _, _ := place(b, a.Geometry); a.Settings.Mask == nil || a.Settings.Mask[y*a.Geometry.Width+x] {
+				counts[b.Band]++
+			}
+		}
+	}
+	for b, n := range counts {
+		maps[b].PerResel = n / max(1, a.Field(b).Resels())
+	}
+}
+
+func inside(z plane.Plane, mask []bool) (values []float64) {
+	if mask == nil {
+		return z.Pix
+	}
+	for i, v := range z.Pix {
+		if mask[i] {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// reliability steps the correlation of two halves up to the whole (Spearman and Brown).
+func reliability(halves []plane.Plane, mask []bool) float64 {
+	r := stat.Correlation(inside(halves[0], mask), inside(halves[1], mask), nil)
+	return 2 * r / (1 + math.Abs(r))
+}
+
+// proportion returns, for each band, the masks of correct trials over the masks of all.
+func (a analysis) proportion(ctx context.Context, trials []int) (bands []plane.Plane, err error) {
+	for b := range a.Geometry.Bands {
+		mask := plane.New(a.Geometry.Width, a.Geometry.Height)
+		correct, all := mask.Clone(), mask.Clone()
+		for _, t := range trials {
+			outcome := a.table.Outcome[t]
+			if outcome != 0 && outcome != 1 {
+				return nil, fmt.Errorf("the proportion image needs outcomes of 0 and 1, and one is %v", outcome)
+			} else if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			a.source.reveal(mask, t, b)
+			kernel.AddScaled(correct.Pix, outcome, mask.Pix)
+			kernel.AddScaled(all.Pix, 1, mask.Pix)
+		}
+		floats.Div(correct.Pix, all.Pix)
+		bands = append(bands, correct)
+	}
+	return bands, nil
+}

@@ -1,0 +1,148 @@
+// Package classimage turns Bubbles and reverse-correlation trials into
+// classification images: z maps of what goes with the outcome, and their tests.
+//
+// Outcomes are centred within strata, so that a hard stimulus or a poor observer
+// does not pass for an effect of the pixels, and permuted within them for the tests.
+package classimage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/vision/significance"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// Settings say how to analyse trials. Start from DefaultSettings.
+type Settings struct {
+	// By names the columns whose values each get an image. Without any there is one, labelled "all".
+	By []string
+	// Strata names the columns within which outcomes are compared. Nil means
+	// those of subject, block and stimulus that the table has.
+	Strata []string
+	// Search is where and how to look for effects, and P the level of the tests.
+	significance.Search
+	P float64
+	// Permutations may be 0.
+	Permutations int
+	Seed         uint64
+	// KeepCount leaves in what a trial gains merely by revealing more.
+	KeepCount bool
+	// Reference, if not nil, marks pixels without signal. Each band is then z-scored by their mean and SD.
+	Reference []bool
+	// Proportion also gives the sum of masks on correct trials over the sum of all masks.
+	Proportion bool
+	// Biased weights reverse correlation for an observer who favours one of two responses.
+	Biased bool
+	// Group takes subjects as the unit, and tests whether their mean map differs from 0.
+	Group bool
+	// Contrast, if not empty, names a column whose two Levels are compared, with
+	// subjects as the unit. Levels may be left out if the column has only two.
+	Contrast string
+	Levels   []string
+	// Progress, if not nil, is told how much is done.
+	Progress func(done, total int)
+}
+
+// DefaultSettings returns upper-tailed tests at p = 0.05, with clusters above z = 2.7 and 1,000 permutations.
+func DefaultSettings() Settings {
+	return Settings{Search: significance.Search{Tails: 1, ClusterZ: 2.7}, P: 0.05, Permutations: 1000, Seed: 1}
+}
+
+const mostPermutations = 1_000_000
+
+func (s Settings) check(g trial.Geometry) error {
+	switch pixels := g.Width * g.Height; {
+	case !(s.P > 0 && s.P < 1):
+		return fmt.Errorf("p is %v; expected a value between 0 and 1", s.P)
+	case s.Permutations < 0 || s.Permutations > mostPermutations:
+		return fmt.Errorf("there are %d permutations; expected 0 to %d", s.Permutations, mostPermutations)
+	case s.Mask != nil && len(s.Mask) != pixels || s.Reference != nil && len(s.Reference) != pixels:
+		return fmt.Errorf("a mask must have the image's %d pixels", pixels)
+	case s.Mask != nil && !slices.Contains(s.Mask, true):
+		return errors.New("the mask is empty")
+	case s.Reference != nil && count(s.Reference) < 2:
+		return errors.New("the reference region needs at least two pixels")
+	case s.Contrast != "" && slices.Contains(s.By, s.Contrast) || s.bySubject() && slices.Contains(s.By, "subject"):
+		return errors.New("images cannot be split by the column that is compared, nor by subject when subjects are the unit")
+	case s.bySubject() && s.Proportion:
+		return errors.New("the proportion image pools trials, so it does not go with subjects as the unit")
+	}
+	return significance.Field{Pixels: 1, Sigma: g.Sigma, Dim: 2, ClusterZ: s.ClusterZ, Tails: s.Tails, Maps: 1}.Check()
+}
+
+func (s Settings) bySubject() bool { return s.Group || s.Contrast != "" }
+
+func count(mask []bool) (n int) {
+	for _, inside := range mask {
+		if inside {
+			n++
+		}
+	}
+	return n
+}
+
+// Bubbles analyses trials with bubble positions. With h a band's Gaussian, X a
+// trial's centres in that band, n its number of bubbles in all bands, w its
+// centred outcome and p the density of all centres,
+//
+//	z = (h∗Σ w·X − Σ w·n · h∗p) / √(Σ w²·n · (h²∗p − (h∗p)²))
+//
+// The second term takes out what a trial gains merely by having more bubbles, so a
+// negative z means less helpful than the average bubble. Where no bubble reaches, z is 0.
+// A fractional position is shared among its four nearest pixels.
+func Bubbles(ctx context.Context, t *trial.Table, g trial.Geometry, s Settings) (*Result, error) {
+	if err := g.Check(); err != nil {
+		return nil, err
+	}
+	source, err := newCentres(t, g, s.KeepCount)
+	if err != nil {
+		return nil, err
+	}
+	return analysis{table: t, source: source, Result: &Result{Kind: FromBubbles, Geometry: g, Settings: s}}.run(ctx)
+}
+
+// Masks analyses trials whose finished masks are in a stack. Each pixel is
+// regressed on its own: z is Σ w·x over its standard deviation under permutation. A
+// mask's total is first taken out, as the count is in Bubbles. Sigma may be 0 for no smoothing.
+func Masks(ctx context.Context, t *trial.Table, masks trial.Stack, sigma float64, s Settings) (*Result, error) {
+	return analyzeStack(ctx, FromMasks, t, masks, sigma, s)
+}
+
+// Noise analyses reverse correlation. For two responses A and B, in natural
+// order, and N_SR the mean noise for stimulus S and response R, the raw image is
+//
+//	(N_AA + N_BA) − (N_AB + N_BB)
+//
+// (Murray, Bennett and Sekuler, 2002). If Biased, each mean is weighted by φ(Φ⁻¹(p_SR)).
+// With more responses, each gets an image: its noise against that of the others, within
+// strata. A table without responses is regressed on its outcome. z is as in Masks.
+func Noise(ctx context.Context, t *trial.Table, noise trial.Stack, sigma float64, s Settings) (*Result, error) {
+	if s.Proportion {
+		return nil, errors.New("the proportion image is for masks, and not for noise")
+	}
+	return analyzeStack(ctx, FromNoise, t, noise, sigma, s)
+}
+
+func analyzeStack(ctx context.Context, kind Kind, t *trial.Table, stack trial.Stack, sigma float64, s Settings) (*Result, error) {
+	n, width, height := stack.Size()
+	g := trial.Geometry{Width: width, Height: height, Sigma: sigma, Bands: 1}
+	if err := limit.Image(width, height); err != nil {
+		return nil, err
+	}
+	if !(sigma >= 0 && sigma <= limit.Side) {
+		return nil, fmt.Errorf("sigma is %v; expected 0 to %d", sigma, limit.Side)
+	}
+	if len(t.Rows) != t.Len() || t.Len() == 0 || slices.Min(t.Rows) < 0 || slices.Max(t.Rows) >= n {
+		return nil, fmt.Errorf("each trial needs the row of one of the stack's %d images", n)
+	}
+	source := &images{Geometry: g, stack: stack, rows: t.Rows, correct: kind == FromMasks && !s.KeepCount}
+	return analysis{table: t, source: source, Result: &Result{Kind: kind, Geometry: g, Settings: s}}.run(ctx)
+}
+
+// bandScale is what the sum over bands is multiplied by, to be a z again.
+func bandScale(bands int) float64 { return 1 / math.Sqrt(float64(bands)) }

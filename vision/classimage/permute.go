@@ -1,0 +1,165 @@
+package classimage
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/deltalab-go/deltalab/internal/kernel"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/parallel"
+	"github.com/deltalab-go/deltalab/internal/stream"
+	"github.com/deltalab-go/deltalab/vision/significance"
+)
+
+// summer adds to sums, for each of its batches of 16 permutations, every trial's image in a band times
+// its weights. Both hold one batch after another: sums by the grid, and weights by trial.
+type summer struct {
+	batches int
+	add     func(sums, weights []kernel.Lanes, band int)
+}
+
+// permuter makes the null distributions of one image, 16 permutations at a time in float32.
+type permuter struct {
+	summer
+	grid
+	settings *Settings
+	sample   *sample
+	label    int
+	// weights have a norm of 1, which suits float32 whatever the outcome's unit.
+	weights, counts []float64
+	blurrers        []blurrer
+	mean, scale     [][]float32
+	// searched is 1 in the search mask, and combining is 1/√bands there.
+	searched, combining, reference, ones []float32
+}
+
+func newPermuter(ctx context.Context, a analysis, s *sample, weights []float64, r regression, label int) *permuter {
+	g, norm := newGrid(a.Geometry.Width, a.Geometry.Height), floats.Norm(weights, 2)
+	p := &permuter{
+		summer: a.source.summer(ctx, s, g), grid: g, settings: &a.Settings, sample: s, label: label,
+		weights: floats.ScaleTo(make([]float64, len(weights)), 1/norm, weights), counts: r.counts,
+		searched: g.indicator(a.Settings.Mask, 1), combining: g.indicator(a.Settings.Mask, bandScale(a.Geometry.Bands)),
+	}
+	if a.Settings.Reference != nil {
+		p.reference, p.ones = g.indicator(a.Settings.Reference, 1), g.indicator(nil, 1)
+	}
+	if r.counts != nil {
+		norm = weightedNorm(weights, r.counts)
+	}
+	for b := range a.Geometry.Bands {
+		p.blurrers = append(p.blurrers, newBlurrer(a.Geometry.BandSigma(b)))
+		p.mean, p.scale = append(p.mean, g.lay(nil, r.mean[b].Pix, 1)), append(p.scale, g.lay(nil, r.scale[b].Pix, norm))
+	}
+	return p
+}
+
+// workspace is the memory of one thread.
+type workspace struct {
+	weights, sums, scratch, combined []kernel.Lanes
+	gains, factors                   []kernel.Lanes
+	beyond                           []uint32
+}
+
+// run fills the null of each map.
+func (p *permuter) run(ctx context.Context, maps []Map, progress func(share float64)) error {
+	n, each := p.settings.Permutations, p.batches*kernel.Width
+	jobs, lanes := (n+each-1)/each, p.batches*(len(p.weights)+p.size)+3*p.size
+	if err := limit.Check("the permutation test", lanes, 64); err != nil {
+		return err
+	}
+	workers := min(parallel.Workers(jobs), max(1, int(limit.Memory()/2/int64(64*lanes))))
+	for m := range maps {
+		maps[m].null = significance.Null{Peaks: make([]float64, n), Sizes: make([]float64, n)}
+	}
+	spaces, done := make([]*workspace, workers), 0
+	var reporting sync.Mutex
+	return parallel.ForWorkers(ctx, workers, jobs, func(worker, job int) error {
+		if spaces[worker] == nil {
+			some := func(n int) []kernel.Lanes { return make([]kernel.Lanes, n) }
+			spaces[worker] = &workspace{some(p.batches * len(p.weights)), some(p.batches * p.size), some(p.size), some(p.size), some(p.batches), some(p.batches), make([]uint32, p.size)}
+		}
+		p.permute(spaces[worker], job*each, maps)
+		reporting.Lock()
+		defer reporting.Unlock()
+		done++
+		progress(float64(done) / float64(jobs))
+		return ctx.Err()
+	})
+}
+
+// permute does the permutations from first on.
+func (p *permuter) permute(w *workspace, first int, maps []Map) {
+	for batch := range p.batches {
+		w.gains[batch], w.factors[batch] = p.shuffle(w.weights[batch*len(p.weights):], first+batch*kernel.Width)
+	}
+	combine := len(maps) > 1 // Only bubbles have bands, and they come one batch at a time.
+	if combine {
+		clear(w.combined)
+	}
+	for b, blurrer := range p.blurrers {
+		clear(w.sums)
+		p.add(w.sums, w.weights, b)
+		for batch := range p.batches {
+			z := w.sums[batch*p.size:][:p.size]
+			blurrer.blur(p.grid, z, w.scratch)
+			kernel.Standardise(z, p.mean[b], p.scale[b], &w.gains[batch], &w.factors[batch])
+			if p.reference != nil {
+				p.rescore(z, p.reference, p.ones)
+			}
+			if p.note(maps[b].null, first+batch*kernel.Width, z, p.searched, w.beyond); combine {
+				kernel.Add(w.combined, z)
+			}
+		}
+	}
+	if combine {
+		p.note(last(maps).null, first, w.combined, p.combining, w.beyond)
+	}
+}
+
+// shuffle permutes the weights within strata, in each lane anew. It returns Σ w·n and 1/√Σ w²·n for bubbles, or else 0 and 1.
+func (p *permuter) shuffle(dst []kernel.Lanes, first int) (gains, factors kernel.Lanes) {
+	var randoms [kernel.Width]stream.Stream
+	var sums, squares [kernel.Width]float64
+	for l := range randoms {
+		randoms[l] = stream.New(p.settings.Seed, "permutation", p.label, first+l)
+	}
+	var weights []float64
+	for from, to := range p.sample.strata() {
+		for l := range randoms {
+			weights = append(weights[:0], p.weights[from:to]...)
+			stream.Shuffle(&randoms[l], weights)
+			for i, w := range weights {
+				dst[from+i][l] = float32(w)
+			}
+			if p.counts != nil {
+				var sum, square float64
+				for i, n := range p.counts[from:to] {
+					sum, square = sum+weights[i]*n, square+weights[i]*weights[i]*n
+				}
+				sums[l], squares[l] = sums[l]+sum, squares[l]+square
+			}
+		}
+	}
+	for l := range randoms {
+		if gains[l], factors[l] = float32(sums[l]), 1; p.counts != nil {
+			factors[l] = float32(inverse(math.Sqrt(squares[l])))
+		}
+	}
+	return gains, factors
+}
+
+// note records the peak and the largest cluster of each lane.
+func (p *permuter) note(null significance.Null, first int, z []kernel.Lanes, scale []float32, beyond []uint32) {
+	high, low := kernel.Survey(z, scale, float32(p.settings.ClusterZ), beyond)
+	wanted := uint32(math.MaxUint32)
+	if p.settings.Tails == 1 {
+		wanted, low = 1<<kernel.Width-1, kernel.Lanes{}
+	}
+	sizes := p.largest(beyond, wanted)
+	for l := range min(kernel.Width, len(null.Peaks)-first) {
+		null.Peaks[first+l], null.Sizes[first+l] = float64(max(high[l], -low[l])), float64(max(sizes[l], sizes[kernel.Width+l]))
+	}
+}

@@ -1,0 +1,232 @@
+package classimage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/significance"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// Kind says what the trials showed.
+type Kind string
+
+// The kinds.
+const (
+	FromBubbles Kind = "bubbles"
+	FromMasks   Kind = "masks"
+	FromNoise   Kind = "noise"
+)
+
+// Result holds the classification images of one analysis.
+type Result struct {
+	Kind     Kind
+	Geometry trial.Geometry
+	// Settings are those used, with Strata and Levels filled in.
+	Settings Settings
+	Images   []Image
+	// Responses lists those of reverse correlation. Of two, positive values favour the first.
+	Responses []string
+	// Trials counts those analysed. Constant counts those among them that
+	// tell nothing, because their whole stratum has one outcome.
+	Trials, Constant int
+	// Paired is whether a contrast is within subjects.
+	Paired bool
+	// LeftOut lists the subjects that lack usable trials for some image, when subjects are the unit.
+	LeftOut []string
+}
+
+// Image is the classification image of one label.
+type Image struct {
+	Label            string
+	Trials, Subjects int
+	// Groups counts the subjects on each side of a contrast between groups.
+	Groups [2]int
+	// Maps has a map for each band and then, if there are several, their sum over √bands.
+	Maps []Map
+	// Empty is whether no outcome varied within a stratum. The maps are then 0 and have no tests.
+	Empty bool
+	// Halves are the z maps of two random halves of the trials in each stratum, or of the
+	// subjects in a group test. Reliability is 2r/(1 + r) for their correlation r in the mask, or NaN.
+	Halves      []plane.Plane
+	Reliability float64
+	// Raw is the unsmoothed image of reverse correlation, in the units of the noise.
+	Raw plane.Plane
+	// Proportion has a map for each band. It is NaN where nothing was revealed.
+	Proportion []plane.Plane
+	// Means has the mean over subjects of z/√trials, for a group or for each level of a contrast.
+	Means []plane.Plane
+}
+
+// Z returns the image's z map, combined over bands.
+func (im Image) Z() plane.Plane { return im.Maps[len(im.Maps)-1].Z }
+
+// Combined is the Band of the map that is summed over bands.
+const Combined = -1
+
+// Family says over which maps a test holds its rate of false alarms.
+type Family string
+
+// The families. A map combined over bands is a family only with those of the other labels.
+const (
+	OneMap     Family = "map"
+	OverBands  Family = "bands"
+	OverLabels Family = "labels"
+	OverBoth   Family = "both"
+)
+
+// Map is one z map with its tests.
+type Map struct {
+	Band int
+	Z    plane.Plane
+	// Formula holds the random-field tests, and is nil where they do not apply: to a combined
+	// map, to masks and to subjects as the unit. Permutation is nil without permutations.
+	Formula, Permutation map[Family]significance.Test
+	// Clusters lists all that pass the cluster-forming z, significant or not.
+	Clusters []significance.Cluster
+	// PerResel is the number of bubbles in each resel of the image, or NaN.
+	PerResel float64
+
+	null significance.Null
+}
+
+// Test returns the test to trust, which is that by permutation if there is one. It may be nil.
+func (m Map) Test(family Family) significance.Test {
+	if m.Permutation != nil {
+		return m.Permutation[family]
+	}
+	return m.Formula[family]
+}
+
+// Above marks the pixels in the search mask whose z is beyond a test's pixel threshold.
+func (r *Result) Above(m Map, test significance.Test) []bool {
+	above := make([]bool, len(m.Z.Pix))
+	if test != nil {
+		s, threshold := r.Settings, test.PixelThreshold(r.Settings.P)
+		for i, z := range m.Z.Pix {
+			above[i] = (s.Mask == nil || s.Mask[i]) && (z > threshold || s.Tails == 2 && -z > threshold)
+		}
+	}
+	return above
+}
+
+// MapSet returns the z maps. Its layer "significant" is the sum over bands of z where
+// that passes the band's Pixel test, or its permutation test where the formula does not
+// apply. Other layers are there if the images have them: "bands", "halves", "raw", "proportion" and "means".
+func (r *Result) MapSet() *mapset.Set {
+	g := r.Geometry
+	labels := make([]string, len(r.Images))
+	for i, im := range r.Images {
+		labels[i] = im.Label
+	}
+	set := mapset.New(labels, g.Width, g.Height)
+	layer := func(name string, single bool, planes func(Image) []plane.Plane) {
+		var values []float64
+		for _, im := range r.Images {
+			for _, p := range planes(im) {
+				values = append(values, p.Pix...)
+			}
+		}
+		if each := len(values) / len(set.Pix); single && each == 1 {
+			set.SetLayer(name, values, len(labels), g.Height, g.Width)
+		} else if each > 0 {
+			set.SetLayer(name, values, len(labels), each, g.Height, g.Width)
+		}
+	}
+	for i, im := range r.Images {
+		copy(set.Map(i).Pix, im.Z().Pix)
+	}
+	layer("significant", true, func(im Image) []plane.Plane { return []plane.Plane{r.significant(im)} })
+	layer("bands", false, func(im Image) (bands []plane.Plane) {
+		for _, m := range im.Maps[:len(im.Maps)-1] {
+			bands = append(bands, m.Z)
+		}
+		return bands
+	})
+	layer("halves", false, func(im Image) []plane.Plane { return im.Halves })
+	layer("raw", true, func(im Image) []plane.Plane { return []plane.Plane{im.Raw} })
+	layer("proportion", true, func(im Image) []plane.Plane { return im.Proportion })
+	layer("means", true, func(im Image) []plane.Plane { return im.Means })
+	return set
+}
+
+func (r *Result) significant(im Image) plane.Plane {
+	sum := plane.New(r.Geometry.Width, r.Geometry.Height)
+	for _, m := range im.Maps[:r.Geometry.Bands] {
+		test := m.Formula[OneMap]
+		if test == nil {
+			test = m.Permutation[OneMap]
+		}
+		for i, above := range r.Above(m, test) {
+			if above {
+				sum.Pix[i] += m.Z.Pix[i]
+			}
+		}
+	}
+	return sum
+}
+
+// Field returns the random field that a band's z map is taken to be.
+func (r *Result) Field(band int) significance.Field {
+	g, s := r.Geometry, r.Settings
+	f := significance.Field{Pixels: float64(g.Width * g.Height), Sigma: g.BandSigma(band), Dim: 2, ClusterZ: s.ClusterZ, Tails: s.Tails, Maps: 1}
+	if s.Mask != nil {
+		f.Pixels = float64(count(s.Mask))
+	}
+	if g.Width == 1 || g.Height == 1 {
+		f.Dim = 1
+	}
+	return f
+}
+
+// addTests gives each map its clusters, and its tests in every family.
+func (r *Result) addTests() {
+	bands, tested := r.Geometry.Bands, slices.DeleteFunc(slices.Clone(r.Images), func(im Image) bool { return im.Empty })
+	join := func(family Family, maps []*Map) {
+		var nulls []significance.Null
+		var areas []float64
+		for _, m := range maps {
+			nulls, areas = append(nulls, m.null), append(areas, math.Pow(2, float64(r.Field(0).Dim*max(m.Band, 0))))
+			if m.Band != Combined && r.Kind != FromMasks && !r.Settings.bySubject() {
+				field := r.Field(m.Band)
+				field.Maps = len(maps)
+				m.Formula = with(m.Formula, family, field)
+			}
+		}
+		if r.Settings.Permutations > 0 && maps != nil {
+			for i, null := range significance.Joint(nulls, areas) {
+				maps[i].Permutation = with(maps[i].Permutation, family, null)
+			}
+		}
+	}
+	// The bands are one part of an image's maps, and the combined map another.
+	for _, part := range [][2]int{{0, bands}, {bands, len(r.Images[0].Maps)}} {
+		var all []*Map
+		byBand := make([][]*Map, part[1])
+		for _, im := range tested {
+			first := len(all)
+			for b := part[0]; b < part[1]; b++ {
+				m := &im.Maps[b]
+				all, byBand[b], m.Clusters = append(all, m), append(byBand[b], m), r.Settings.Clusters(m.Z)
+				join(OneMap, []*Map{m})
+			}
+			if len(all) > first {
+				join(OverBands, all[first:])
+			}
+		}
+		for _, maps := range byBand {
+			join(OverLabels, maps)
+		}
+		join(OverBoth, all)
+	}
+}
+
+func with(tests map[Family]significance.Test, family Family, test significance.Test) map[Family]significance.Test {
+	if tests == nil {
+		tests = map[Family]significance.Test{}
+	}
+	tests[family] = test
+	return tests
+}

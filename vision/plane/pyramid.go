@@ -1,0 +1,47 @@
+package plane
+
+import "github.com/deltalab-go/deltalab/internal/kernel"
+
+// Pyramid splits the plane into octave bands, the finest first, and a low-pass
+// residual. All have the plane's size, and their sum is the plane.
+//
+// It is the Laplacian pyramid of Burt and Adelson (1983) with the taps 1 4 6 4 1.
+// At an edge the taps that fall inside are scaled to sum to 1, so a constant has no bands.
+func (p Plane) Pyramid(bands int) (levels []Plane, residual Plane) {
+	reduced, residual := []Plane{p}, p.Clone()
+	for b := range bands {
+		last := reduced[b]
+		reduced = append(reduced, last.octave((last.Height+1)/2, true).transposed().octave((last.Width+1)/2, true).transposed())
+		coarse := reduced[b+1]
+		for k := b; k >= 0; k-- {
+			coarse = coarse.octave(reduced[k].Height, false).transposed().octave(reduced[k].Width, false).transposed()
+		}
+		kernel.AddScaled(residual.Pix, -1, coarse.Pix)
+		levels, residual = append(levels, residual), coarse
+	}
+	return levels, residual
+}
+
+// octave halves or doubles the number of rows. Coarse row i lies on fine row 2i.
+func (p Plane) octave(height int, halve bool) Plane {
+	out := New(p.Width, height)
+	for y := range height {
+		row, total := out.Row(y), 0.0
+		for k, tap := range [...]float64{1, 4, 6, 4, 1} {
+			from := 2*y + k - 2
+			if !halve {
+				if from = (y + k - 2) / 2; (y+k)%2 != 0 {
+					continue
+				}
+			}
+			if from >= 0 && from < p.Height {
+				kernel.AddScaled(row, tap, p.Row(from))
+				total += tap
+			}
+		}
+		for x := range row {
+			row[x] /= total
+		}
+	}
+	return out
+}
