@@ -129,3 +129,24 @@ func Add(dst, x []Lanes) {
 	match(len(dst), len(x))
 	f32.Add(Flat(dst), Flat(dst), Flat(x))
 }
+
+// Moments returns Σ weights[i]·x[i] and Σ weights[i]·x[i]². Only short stretches are summed in float32.
+func Moments(x []Lanes, weights []float32) (sums, squares [Width]float64) {
+	match(len(x), len(weights))
+	var squared [128]Lanes
+	var part [1]Lanes
+	for from := 0; from < len(x); from += len(squared) {
+		stretch := x[from:min(len(x), from+len(squared))]
+		f32.Mul(Flat(squared[:len(stretch)]), Flat(stretch), Flat(stretch))
+		add := func(total *[Width]float64, terms []Lanes) {
+			p := Product{Matrix[float32]{weights[from:], 0, 1}, Matrix[Lanes]{terms, 1, 0}, 1, len(stretch), 1}
+			p.Into(Matrix[Lanes]{Data: part[:]}, false)
+			for l, v := range &part[0] {
+				total[l] += float64(v)
+			}
+		}
+		add(&sums, stretch)
+		add(&squares, squared[:])
+	}
+	return sums, squares
+}

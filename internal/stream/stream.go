@@ -25,8 +25,13 @@ func New(seed uint64, purpose string, indices ...int) Stream {
 
 // Uint64 returns 64 random bits.
 func (s *Stream) Uint64() uint64 {
-	s.state += 0x9e3779b97f4a7c15
-	z := s.state
+	s.state += step
+	return mix(s.state)
+}
+
+const step = 0x9e3779b97f4a7c15
+
+func mix(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
@@ -46,8 +51,11 @@ func (s *Stream) Normal() float64 { return rand.New(s).NormFloat64() }
 
 // Shuffle puts items in a random order.
 func Shuffle[T any](s *Stream, items []T) {
+	state := s.state // A local copy stays in a register.
 	for i := len(items) - 1; i > 0; i-- {
-		j := s.IntN(i + 1)
+		state += step
+		j, _ := bits.Mul64(mix(state), uint64(i+1))
 		items[i], items[j] = items[j], items[i]
 	}
+	s.state = state
 }

@@ -29,7 +29,7 @@ type permuter struct {
 	sample   *sample
 	label    int
 	// weights have a norm of 1, which suits float32 whatever the outcome's unit.
-	weights, counts []float64
+	weights, counts []float32
 	blurrers        []blurrer
 	mean, scale     [][]float32
 	// searched is 1 in the search mask, and combining is 1/√bands there.
@@ -40,7 +40,7 @@ func newPermuter(ctx context.Context, a analysis, s *sample, weights []float64, 
 	g, norm := newGrid(a.Geometry.Width, a.Geometry.Height), floats.Norm(weights, 2)
 	p := &permuter{
 		summer: a.source.summer(ctx, s, g), grid: g, settings: &a.Settings, sample: s, label: label,
-		weights: floats.ScaleTo(make([]float64, len(weights)), 1/norm, weights), counts: r.counts,
+		weights: narrow(weights, 1/norm), counts: narrow(r.counts, 1),
 		searched: g.indicator(a.Settings.Mask, 1), combining: g.indicator(a.Settings.Mask, bandScale(a.Geometry.Bands)),
 	}
 	if a.Settings.Reference != nil {
@@ -54,6 +54,13 @@ func newPermuter(ctx context.Context, a analysis, s *sample, weights []float64, 
 		p.mean, p.scale = append(p.mean, g.lay(nil, r.mean[b].Pix, 1)), append(p.scale, g.lay(nil, r.scale[b].Pix, norm))
 	}
 	return p
+}
+
+func narrow(values []float64, factor float64) (narrowed []float32) {
+	for _, v := range values {
+		narrowed = append(narrowed, float32(v*factor))
+	}
+	return narrowed
 }
 
 // workspace is the memory of one thread.
@@ -122,30 +129,24 @@ func (p *permuter) permute(w *workspace, first int, maps []Map) {
 // shuffle permutes the weights within strata, in each lane anew. It returns Σ w·n and 1/√Σ w²·n for bubbles, or else 0 and 1.
 func (p *permuter) shuffle(dst []kernel.Lanes, first int) (gains, factors kernel.Lanes) {
 	var randoms [kernel.Width]stream.Stream
-	var sums, squares [kernel.Width]float64
 	for l := range randoms {
-		randoms[l] = stream.New(p.settings.Seed, "permutation", p.label, first+l)
+		randoms[l], factors[l] = stream.New(p.settings.Seed, "permutation", p.label, first+l), 1
 	}
-	var weights []float64
+	var weights []float32
 	for from, to := range p.sample.strata() {
 		for l := range randoms {
 			weights = append(weights[:0], p.weights[from:to]...)
 			stream.Shuffle(&randoms[l], weights)
-			for i, w := range weights {
-				dst[from+i][l] = float32(w)
-			}
-			if p.counts != nil {
-				var sum, square float64
-				for i, n := range p.counts[from:to] {
-					sum, square = sum+weights[i]*n, square+weights[i]*weights[i]*n
-				}
-				sums[l], squares[l] = sums[l]+sum, squares[l]+square
+			lanes := dst[from:to]
+			for i, w := range weights[:len(lanes)] {
+				lanes[i][l] = w
 			}
 		}
 	}
-	for l := range randoms {
-		if gains[l], factors[l] = float32(sums[l]), 1; p.counts != nil {
-			factors[l] = float32(inverse(math.Sqrt(squares[l])))
+	if p.counts != nil {
+		sums, squares := kernel.Moments(dst[:len(p.counts)], p.counts)
+		for l := range randoms {
+			gains[l], factors[l] = float32(sums[l]), float32(inverse(math.Sqrt(squares[l])))
 		}
 	}
 	return gains, factors
