@@ -9,22 +9,54 @@ import (
 	"github.com/deltalab-go/deltalab/internal/limit"
 )
 
-// Read returns the arrays in a .npz file, or the one unnamed array in a .npy file.
+// File is the content of an array file.
+type File struct {
+	Arrays []Named
+	// MAT tells a file of MATLAB's from one of NumPy's.
+	MAT     bool
+	Skipped []Skipped
+}
+
+// Read returns the arrays in a .npz or .mat file, or the one unnamed array in a
+// .npy file. Variables that cannot be read are an error only if there are no others.
 func Read(r io.Reader) ([]Named, error) {
+	file, err := ReadFile(r)
+	return file.Arrays, err
+}
+
+// ReadFile is Read for those who must know what was passed over. The fields of
+// a struct s are named s.field, and each row of a char array is one string.
+func ReadFile(r io.Reader) (File, error) {
 	file, err := section(r)
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
-	start := make([]byte, 8)
+	start := make([]byte, matHeader)
 	file.ReadAt(start, 0) // A short file matches no case.
-	switch magic := string(start); {
+	const resave = "; save it with save('file.mat', '-v7')"
+	switch magic, order := string(start), matOrder(start); {
 	case strings.HasPrefix(magic, "PK"):
-		return readNPZ(file)
+		arrays, err := readNPZ(file)
+		return File{Arrays: arrays}, err
 	case strings.HasPrefix(magic, npyMagic):
 		a, err := readNPY(file, &budget{available: float64(file.Size())})
-		return []Named{{"", a}}, err
+		return File{Arrays: []Named{{"", a}}}, err
+	case order != nil && order.Uint16(start[matHeader-4:]) == 0x200, strings.HasPrefix(magic, "\x89HDF"):
+		return File{}, errors.New("this is a MAT 7.3 (HDF5) file" + resave)
+	case order != nil:
+		mat, err := readMAT(file, order)
+		if err == nil && mat.Arrays == nil && mat.Skipped != nil {
+			err = mat.Skipped[0]
+		}
+		return mat, err
+	case strings.HasPrefix(magic, "MATLAB"):
+		return File{}, errShort
+	case strings.HasPrefix(magic, "# Created by Octave"), strings.HasPrefix(magic, "Octave-1-"):
+		return File{}, errors.New("this file is in Octave's own format" + resave)
+	case isMAT4(start):
+		return File{}, errors.New("this is a MAT 4 file" + resave)
 	}
-	return nil, errors.New("this is not a .npz or .npy file")
+	return File{}, errors.New("this is not a .npz, .npy or .mat file")
 }
 
 // section gives random access to the rest of r, without a copy where r allows it.
