@@ -184,6 +184,9 @@ func (a Analysis) find(r *report.Report) {
 			r.Find("None has a significant peak.")
 		}
 	}
+	if len(a.Responses) == 2 {
+		r.Find("Positive z favours the response %s, and negative z the response %s.", a.Responses[0], a.Responses[1])
+	}
 	r.Find("%s", a.scope())
 	if len(a.Settings.By) == 0 && len(a.Needs) > 2 && !a.bySubject() {
 		r.Find("All %d stimuli are pooled; --by stimulus gives each its own image.", len(a.Needs))
@@ -219,69 +222,6 @@ func (a Analysis) scope() string {
 		who = fmt.Sprintf("They pool trials, so they hold for these %d observers only; --group takes subjects as the unit.", subjects)
 	}
 	return fmt.Sprintf("Tests are by %s, %s at p = %v, and corrected over %s. %s", test, tail, s.P, covers, who)
-}
-
-// fewestPerResel is the density of bubbles below which a z map's null is too far from Gaussian for the formulas.
-const fewestPerResel = 50
-
-func (a Analysis) warn(r *report.Report) {
-	s := a.Settings
-	if n := a.Table.Missing; n > 0 {
-		r.Warn("Left out for having no outcome (%s): %s.", a.Outcome(), Count(n, "trial"))
-	}
-	if 5*a.Constant > a.Trials {
-		r.Warn("%s of the trials lie in strata (%s) whose outcome never varies, and tell nothing; coarser --strata would use them.", Percent(float64(a.Constant)/float64(a.Trials)), strings.Join(s.Strata, " × "))
-	}
-	if a.LeftOut != nil {
-		r.Warn("These subjects lack usable trials and were left out of at least one image: %s.", text.List(a.LeftOut))
-	}
-	var empty []string
-	sparsest, small := math.Inf(1), []string{}
-	for _, im := range a.Images {
-		if im.Empty {
-			empty = append(empty, im.Label)
-		}
-		for _, m := range im.Maps {
-			if m.Formula != nil && m.PerResel < sparsest {
-				sparsest = m.PerResel
-			}
-		}
-	}
-	for b := range a.Geometry.Bands {
-		if f := a.Field(b); f.Sigma > 0 && f.Small() && a.Kind != classimage.FromMasks && !a.bySubject() {
-			small = append(small, BandName(b))
-		}
-	}
-	if empty != nil {
-		r.Warn("The outcome never varies within a stratum for %s, so those maps are 0 and untested.", text.List(empty))
-	}
-	advice := "trust the permutation tests"
-	if s.Permutations == 0 {
-		advice = "give --permutations 1000"
-	}
-	if sparsest == 0 && s.Mask != nil {
-		r.Warn("In some map no bubble fell inside the mask; the region to search is the white one.")
-	} else if sparsest < fewestPerResel {
-		r.Warn("Bubbles are too sparse for the formulas (as few as %s a resel, against %d); %s.", figure.Number(sparsest, 2), fewestPerResel, advice)
-	}
-	if len(small) > 0 {
-		r.Warn("In band %s the area or the smoothing is too small for the Cluster test's formula; %s.", text.List(small), advice)
-	}
-	if (s.KeepCount || s.Reference != nil) && !a.bySubject() {
-		r.Warn("With --keep-count or --reference, z is not the unit Gaussian field that the formulas assume; %s.", advice)
-	}
-	if s.Permutations > 0 && s.P*float64(s.Permutations+1) < 1 {
-		r.Warn("With %d permutations nothing can be significant at p = %v.", s.Permutations, s.P)
-	}
-	if n := a.Images[0].Subjects; a.bySubject() && n < 8 {
-		r.Warn("With %d subjects there are few distinct permutations, so even a strong effect may not be significant.", n)
-	}
-	if n := a.Images[0].Groups; 2*max(n[0], n[1]) > 3*min(n[0], n[1]) {
-		r.Warn("The groups have %d and %d subjects. If the smaller one also varies more, the tests give too many false alarms, the Pixel test above all.", n[0], n[1])
-	}
-	if len(a.Needs) > 1 && !a.Adapted {
-		r.Warn("The number of bubbles does not seem to have been adapted for each stimulus, so needed.csv does not show what each needs.")
-	}
 }
 
 func (a Analysis) tables(r *report.Report) {
