@@ -84,6 +84,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		matchingCommand(r),
 		fitCommand(r),
 		thresholdCommand(r),
+		convertCommand(r),
 		versionCommand(),
 	)
 	root.Example = firstExamples(root)

@@ -114,7 +114,8 @@ func (r *run) wordList(list string) (words []string, err error) {
 func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset.Set, names []string, err error) {
 	dir, base := filepath.Split(path)
 	files := []stimulus.File{{Path: base, Label: text.Label(strings.TrimSuffix(base, filepath.Ext(base)))}}
-	if isFolder(path) {
+	indexed := isFolder(path) && mapset.HasIndex(os.DirFS(path))
+	if isFolder(path) && !indexed {
 		var skipped []string
 		if files, skipped, err = stimulus.List(os.DirFS(path)); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", path, err)
@@ -122,11 +123,11 @@ func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset
 		if dir = path; skipped != nil {
 			r.Warn("In %s, these are no images and were left out: %s.", path, text.List(skipped))
 		}
-	} else if !stimulus.IsImage(path) {
+	} else if indexed || !stimulus.IsImage(path) {
 		if ink != stimulus.AutoInk && r.cmd.Flags().Changed("ink") {
 			return nil, nil, errors.New("--ink has no effect on a map set, whose values are used as they are")
 		}
-		if set, err = load(r, path, mapset.Read); err == nil && size.width > 0 {
+		if set, err = r.mapSet(path); err == nil && size.width > 0 {
 			set, err = stimulus.Resample(set, size.width, size.height)
 		}
 		return set, nil, err
@@ -141,4 +142,21 @@ func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return set, names, err
+}
+
+// mapSet reads the file of a map set, or a folder that convert wrote.
+func (r *run) mapSet(path string) (*mapset.Set, error) {
+	if !isFolder(path) {
+		return load(r, path, mapset.Read)
+	}
+	set, files, err := mapset.ReadImages(os.DirFS(path))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, name := range files {
+		if err := r.note(filepath.Join(path, name)); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
 }

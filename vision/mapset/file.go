@@ -1,6 +1,7 @@
 package mapset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,54 +20,126 @@ import (
 // formatVersion is stored in meta under "version".
 const formatVersion = 1
 
-// Read reads a map set. Of a file from elsewhere it needs only an array of
-// n × height × width numbers, named maps unless it is the only one. Labels
-// default to 0, 1, 2 and so on.
-func Read(r io.Reader) (*Set, error) {
-	arrays, err := array.Read(r)
+// Read reads a map set from a .npz, .npy or .mat file. Of a file from elsewhere
+// it needs only an array of n × height × width numbers, named maps unless it is
+// the only one. Labels default to 0, 1, 2 and so on. In a .mat file the maps may
+// also be height × width × n, so its labels or its meta must show which they are.
+func Read(r io.Reader) (*Set, error) { return Selection{}.Read(r) }
+
+// Selection says which array of a file holds the maps, and how.
+type Selection struct {
+	// Layer names an array to take in place of maps. The other arrays and the
+	// meta are then left behind. Each band of an n × band × height × width
+	// array becomes a map, labelled as in "A/band 0".
+	Layer string
+	// Axis is the axis that counts the maps. Empty leaves it to the file.
+	Axis Axis
+}
+
+// Read reads a map set as the function Read does.
+func (sel Selection) Read(r io.Reader) (*Set, error) {
+	if sel.Axis != "" {
+		if err := text.OneOf("the map axis", sel.Axis, FirstAxis, LastAxis); err != nil {
+			return nil, err
+		}
+	}
+	file, err := array.ReadFile(r)
 	if err != nil {
 		return nil, err
 	}
-	if len(arrays) == 1 {
-		arrays[0].Name = "maps"
+	if len(file.Arrays) == 1 && file.Skipped == nil && sel.Layer == "" {
+		file.Arrays[0].Name = "maps"
 	}
-	stack := array.Find(arrays, "maps")
-	if stack == nil {
-		return nil, fmt.Errorf(`there is no array named "maps"; the arrays are %s`, text.List(array.Names(arrays)))
-	}
-	s := &Set{}
-	if err := s.readMeta(array.Find(arrays, "meta")); err != nil {
-		return nil, err
-	}
-	shape := stack.Shape
-	if len(shape) == 2 {
-		shape = []int{1, shape[0], shape[1]}
-	}
-	if len(shape) != 3 || stack.Len() == 0 {
-		return nil, fmt.Errorf("maps has the shape %v; expected n × height × width", stack.Shape)
-	}
-	s.Height, s.Width = shape[1], shape[2]
-	if s.Height > 1 { // A single row is a vector, not a picture.
-		if err := limit.Image(s.Width, s.Height); err != nil {
-			return nil, fmt.Errorf("maps: %w", err)
+	name, s := cmp.Or(sel.Layer, "maps"), &Set{}
+	for _, skipped := range file.Skipped {
+		if skipped.Name == name || skipped.Name == "labels" || skipped.Name == "meta" {
+			return nil, skipped
 		}
 	}
-	if s.Pix, err = stack.Float64s(); err != nil {
-		return nil, fmt.Errorf("maps: %w", err)
-	}
-	if s.Labels, err = readLabels(array.Find(arrays, "labels"), shape[0]); err != nil {
+	if err := s.readMeta(array.Find(file.Arrays, "meta")); err != nil {
 		return nil, err
 	}
-	for _, a := range arrays {
+	if err := s.restore(file.Arrays); err != nil {
+		return nil, err
+	}
+	stack, labels := array.Find(file.Arrays, name), array.Find(file.Arrays, "labels")
+	if stack == nil {
+		return nil, fmt.Errorf("there is no array named %s; the arrays are %s. Choose one with convert --layer", text.Quote(name), text.List(array.Names(file.Arrays)))
+	}
+	if stack.Strings != nil {
+		return nil, fmt.Errorf("%s holds text; expected numbers", name)
+	}
+	if rank := len(stack.Shape); rank < 2 || rank > 4 || rank == 4 && sel.Layer == "" || stack.Len() == 0 {
+		return nil, fmt.Errorf("%s has the shape %v; expected n × height × width", name, stack.Shape)
+	}
+	if sel.Axis == "" && file.MAT {
+		if sel.Axis, err = matAxis(stack.Shape, labels, s.meta["version"] != nil); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	if name != "maps" && len(stack.Shape) == 2 && labels != nil && labels.Len() > 1 {
+		labels = nil // One image, such as a mask, that belongs to all the maps.
+	}
+	if err := s.readMaps(stack, labels, sel.Axis); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if name != "maps" {
+		s.meta = nil
+		return s, s.Check()
+	}
+	for _, a := range file.Arrays {
 		if a.Name != "maps" && a.Name != "labels" && a.Strings == nil {
-			values, err := a.Float64s()
+			// Only stacks of the maps' own size and number are turned with them.
+			n := len(a.Shape)
+			turn := sel.Axis == LastAxis && n > 2 && a.Shape[0] == s.Height && a.Shape[1] == s.Width && a.Shape[n-1] == s.Len()
+			layer, err := readLayer(a.Array, turn)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", a.Name, err)
 			}
-			s.SetLayer(a.Name, values, a.Shape...)
+			s.SetLayer(a.Name, layer.Values, layer.Shape...)
 		}
 	}
 	return s, s.Check()
+}
+
+func (s *Set) readMaps(stack, labels *array.Array, axis Axis) error {
+	layer, err := readLayer(stack, axis == LastAxis)
+	if err != nil {
+		return err
+	}
+	shape := layer.Shape
+	if len(shape) == 2 {
+		shape = []int{1, shape[0], shape[1]}
+	}
+	s.Pix, s.Height, s.Width = layer.Values, shape[len(shape)-2], shape[len(shape)-1]
+	if err := checkSize(s.Width, s.Height); err != nil {
+		return err
+	}
+	if s.Labels, err = readLabels(labels, shape[0]); err != nil || len(shape) == 3 {
+		return err
+	}
+	size := 0
+	for _, label := range s.Labels {
+		size += len(label) + 48
+	}
+	if err := limit.Check("the labels", size, shape[1]); err != nil {
+		return err
+	}
+	var banded []string
+	for _, label := range s.Labels {
+		for band := range shape[1] {
+			banded = append(banded, fmt.Sprintf("%s/band %d", label, band))
+		}
+	}
+	s.Labels = banded
+	return nil
+}
+
+func checkSize(width, height int) error {
+	if height == 1 && width > 0 { // A single row is a vector, not a picture.
+		return nil
+	}
+	return limit.Image(width, height)
 }
 
 func (s *Set) readMeta(a *array.Array) error {
@@ -88,7 +161,7 @@ func (s *Set) readMeta(a *array.Array) error {
 
 func readLabels(a *array.Array, n int) ([]string, error) {
 	if a != nil && a.Len() != n {
-		return nil, fmt.Errorf("there are %d labels for %d maps; the maps must be n × height × width", a.Len(), n)
+		return nil, fmt.Errorf("there are %d labels for %d maps; expected one for each", a.Len(), n)
 	}
 	if err := limit.Check("the labels", n, 32); err != nil {
 		return nil, err
@@ -135,10 +208,7 @@ func (s *Set) arrays() ([]array.Named, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	meta := map[string]json.RawMessage{}
-	maps.Copy(meta, s.meta)
-	meta["format"], meta["version"] = []byte(`"deltalab map set"`), []byte(strconv.Itoa(formatVersion))
-	encoded, err := json.Marshal(meta)
+	encoded, err := s.encodeMeta()
 	if err != nil {
 		return nil, err
 	}
@@ -155,4 +225,11 @@ func (s *Set) arrays() ([]array.Named, error) {
 		arrays = append(arrays, array.Named{Name: name, Array: layer})
 	}
 	return arrays, nil
+}
+
+func (s *Set) encodeMeta() ([]byte, error) {
+	meta := map[string]json.RawMessage{}
+	maps.Copy(meta, s.meta)
+	meta["format"], meta["version"] = []byte(`"deltalab map set"`), []byte(strconv.Itoa(formatVersion))
+	return json.Marshal(meta)
 }

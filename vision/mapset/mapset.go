@@ -95,3 +95,13 @@ func (s *Set) Meta(key string, value any) error {
 	}
 	return nil
 }
+
+// HasMeta reports whether any value is stored with the maps, besides the file's format and version.
+func (s *Set) HasMeta() bool {
+	for key := range s.meta {
+		if key != "format" && key != "version" {
+			return true
+		}
+	}
+	return false
+}
