@@ -132,12 +132,19 @@ func newPositions(in *table.Reader, o Options) (*positions, error) {
 }
 
 // decide settles the layout from the current row, if it can. A row that is left
-// out may hold anything, so it counts only if it holds a number.
-func (p *positions) decide(kept bool) {
+// out may hold anything, so it counts only if it holds a number. Until two rows
+// have been joined, a bare number may yet prove to be a list of one.
+func (p *positions) decide(kept, joined bool) {
 	switch x := p.in.Raw(p.x); {
-	case p.layout != undecided:
-	case kept && !p.in.IsNumber(p.cell) && p.cellHasBubbles():
+	case kept && p.cell >= 0 && !p.in.IsNumber(p.cell) && p.cellHasBubbles():
+		if p.allocated > 0 {
+			p.in.Fail("this row has positions in the column bubbles, and earlier rows have them in x and y; rename the columns that are not bubbles")
+		}
 		p.layout = inCell
+	case p.layout == rowABubble:
+		if kept && !joined && strings.ContainsAny(x, "[( ") && !p.in.IsNumber(p.x) {
+			p.layout = inLists
+		}
 	case isMissing(x):
 	case !p.in.IsNumber(p.x):
 		if kept {

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -155,7 +154,7 @@ func (rd *reader) row() {
 	}
 	kept := !filtered && !math.IsNaN(outcome)
 	if rd.runs != nil {
-		if p.decide(kept); p.layout == inCell || p.layout == inLists {
+		if p.decide(kept, rd.runs.rows > len(rd.runs.all)); p.layout == inCell || p.layout == inLists {
 			rd.runs = nil
 		} else if rd.runs.continues(outcome, filtered) {
 			if last := &t.Bubbles[len(t.Bubbles)-1]; kept {
@@ -174,7 +173,7 @@ func (rd *reader) row() {
 			t.Bubbles[len(t.Bubbles)-1] = p.read(nil)
 		}
 	}
-	if n := len(t.Outcome); n%4096 == 0 {
+	if len(t.Outcome)%4096 == 0 {
 		rd.reserve(0)
 	}
 }
@@ -289,7 +288,7 @@ func (t *Table) score(anyCode bool) error {
 	if !matched && !anyCode {
 		stimuli, _ := text.Index(stimulus)
 		responses, _ := text.Index(response)
-		return errors.New("no response equals its stimulus: the stimuli are " + text.List(stimuli) + " and the responses are " + text.List(responses) + "; use the same names for both, or add a column correct")
+		return fmt.Errorf("no response equals its stimulus: the stimuli are %s and the responses are %s; use the same names for both, or add a column correct", text.List(stimuli), text.List(responses))
 	}
 	return nil
 }

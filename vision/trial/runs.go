@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -71,13 +72,8 @@ func newRuns(rd *reader, chosen []int) *runs {
 // a new one if not.
 func (r *runs) continues(outcome float64, filtered bool) bool {
 	in := r.rd.in
-	if r.rd.positions.layout == rowABubble {
-		if r.problem != "" {
-			in.Fail("%s", r.problem)
-		}
-		if !filtered && isMissing(in.Raw(r.trial)) && !isMissing(in.Raw(r.rd.positions.x)) {
-			in.Refuse(r.trial, "the trial's number on each of its rows")
-		}
+	if r.rd.positions.layout == rowABubble && r.trial >= 0 && !filtered && isMissing(in.Raw(r.trial)) && !isMissing(in.Raw(r.rd.positions.x)) {
+		in.Refuse(r.trial, "the trial's number on each of its rows")
 	}
 	if filtered {
 		outcome = math.Inf(1) // No cell can hold this.
@@ -118,6 +114,9 @@ func same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 // within a run may tell them apart. That is trusted only if most rows have a
 // neighbour from their trial, since otherwise no column had the chance to change.
 func (r *runs) join(t *Table) ([]int, error) {
+	if r.problem != "" {
+		return nil, errors.New(r.problem)
+	}
 	var steady []int // indices in a run's cells
 	for i, varies := range r.varies {
 		if !varies && 2*len(r.all) <= r.rows {
@@ -165,16 +164,19 @@ func (r *runs) match(extra []int) ([]int, error) {
 		first[i] = f
 		differs := ""
 		if !same(r.all[f].outcome, this.outcome) {
-			differs = r.rd.all.OutcomeName
+			differs = text.Quote(r.rd.all.OutcomeName)
+			if math.IsInf(r.all[f].outcome, 1) || math.IsInf(this.outcome, 1) {
+				differs = "whether they meet --where"
+			}
 		}
 		for c, cell := range r.all[f].split()[len(r.keys):][:len(r.agreeing)] {
 			if cell != cells[len(r.keys)+c] {
-				differs = header[r.agreeing[c]]
+				differs = text.Quote(header[r.agreeing[c]])
 			}
 		}
 		if differs != "" {
 			return nil, fmt.Errorf("line %d: this row and line %d have the same %s, but differ in %s; the rows of one trial must agree (if another column tells trials apart, give --column session=NAME)",
-				this.line, r.all[f].line, text.List(pick(header, r.keys)), text.Quote(differs))
+				this.line, r.all[f].line, text.List(pick(header, r.keys)), differs)
 		}
 	}
 	return first, nil
