@@ -215,7 +215,7 @@ func (rd *reader) finish(t *Table) (*Table, error) {
 	scored := rd.outcome < 0 && t.OutcomeName != ""
 	shown := map[string]bool{}
 	for _, s := range stimulus {
-		shown[s] = s != ""
+		shown[s] = true
 	}
 	t.Total, t.Rows = len(t.Outcome), make([]int, len(t.Outcome))
 	var kept []int
@@ -225,7 +225,7 @@ func (rd *reader) finish(t *Table) (*Table, error) {
 		case rd.filtered[i]:
 			t.Filtered++
 		case math.IsNaN(t.Outcome[i]), scored && stimulus[i] == "",
-			(scored || rd.options.NeedResponse) && isMissing(response[i]) && !shown[response[i]]:
+			(scored || rd.options.NeedResponse) && isMissing(response[i]):
 			t.Missing++
 		default:
 			kept = append(kept, i)

@@ -163,10 +163,10 @@ func TestWhere(t *testing.T) {
 }
 
 func TestResponses(t *testing.T) {
-	got, err := read("stimulus,response\n1,1.0\n2,1.0\n2,\n1,None\nNA,NA", Options{NoBubbles: true, NeedResponse: true})
+	got, err := read("stimulus,response\n1,1.0\n2,1.0\n2,\n1,None\nNA,2", Options{NoBubbles: true, NeedResponse: true})
 	want := &Table{
-		Labels:  map[string][]string{"stimulus": {"1", "2", "NA"}, "response": {"1", "1", "NA"}},
-		Outcome: []float64{1, 0, 1}, OutcomeName: "correct", Rows: []int{0, 1, 4}, Total: 5, Missing: 2,
+		Labels:  map[string][]string{"stimulus": {"1", "2", "NA"}, "response": {"1", "1", "2"}},
+		Outcome: []float64{1, 0, 0}, OutcomeName: "correct", Rows: []int{0, 1, 4}, Total: 5, Missing: 2,
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
