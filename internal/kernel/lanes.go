@@ -124,10 +124,10 @@ func surveyPlain(z []Lanes, scale []float32, threshold float32, beyond []uint32,
 	}
 }
 
-// Add adds x to dst.
-func Add(dst, x []Lanes) {
+// AddScaledLanes adds scale·x to dst.
+func AddScaledLanes(dst []Lanes, scale float32, x []Lanes) {
 	match(len(dst), len(x))
-	f32.Add(Flat(dst), Flat(dst), Flat(x))
+	f32.AddScaled(Flat(dst), scale, Flat(x))
 }
 
 // Moments returns Σ weights[i]·x[i] and Σ weights[i]·x[i]². Only short stretches are summed in float32.

@@ -13,3 +13,9 @@ func standardise(z []Lanes, mean, scale []float32, offset, factor *Lanes) {
 func survey(z []Lanes, scale []float32, threshold float32, beyond []uint32, high, low *Lanes) {
 	surveyPlain(z, scale, threshold, beyond, high, low)
 }
+
+func reveal(dst, mask, image []Lanes) { revealPlain(dst, mask, image) }
+
+func addMismatch(sums []Lanes, terms []Term, images []Lanes, target *Lanes) {
+	addMismatchPlain(sums, terms, images, target)
+}

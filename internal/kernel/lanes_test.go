@@ -43,6 +43,21 @@ func TestLanesMatchTheirPlainTwins(t *testing.T) {
 		standardisePlain(want, mean, scale, &x[0], &x[1])
 		check("Standardise")
 
+		mask, image := whole(r, 200), whole(r, 200)
+		revealPlain(want, slices.Clone(mask), image)
+		if Reveal(got, mask, image); !mask[199].IsZero() {
+			t.Fatal("Reveal leaves the mask")
+		}
+		check("Reveal")
+
+		terms, n := make([]Term, 1+r.IntN(6)), 1+r.IntN(30)
+		for i := range terms {
+			terms[i] = Term{whole(r, 1)[0], r.IntN(170)}
+		}
+		addMismatchPlain(want[:n], slices.Clone(terms), image, &x[0])
+		AddMismatch(got[:n], terms, image, &x[0])
+		check("AddMismatch")
+
 		var wantHigh, wantLow Lanes
 		bits, wantBits := make([]uint32, 200), make([]uint32, 200)
 		high, low := Survey(got, mean, 12, bits)

@@ -1,4 +1,3 @@
-// Package bubbles shows stimuli through Gaussian apertures (Gosselin and Schyns, 2001).
 package bubbles
 
 import (
@@ -9,13 +8,13 @@ import (
 	"github.com/deltalab-go/deltalab/vision/trial"
 )
 
-// reach is how many sigmas a bubble extends along each axis. There it has fallen to 0.0003.
-const reach = 4
+// Reach is how many sigmas a bubble extends along each axis. There it has fallen to 0.0003.
+const Reach = 4
 
 // profile returns a Gaussian of peak 1 at the pixels from first on, within a side.
 func profile(centre, sigma float64, side int) (first int, values []float64) {
-	first = max(0, int(math.Ceil(centre-reach*sigma)))
-	for i := first; i < side && float64(i) <= centre+reach*sigma; i++ {
+	first = max(0, int(math.Ceil(centre-Reach*sigma)))
+	for i := first; i < side && float64(i) <= centre+Reach*sigma; i++ {
 		d := (float64(i) - centre) / sigma
 		values = append(values, math.Exp(-d*d/2))
 	}

@@ -117,7 +117,7 @@ func (p *permuter) permute(w *workspace, first int, maps []Map) {
 				p.rescore(z, p.reference, p.ones)
 			}
 			if p.note(maps[b].null, first+batch*kernel.Width, z, p.searched, w.beyond); combine {
-				kernel.Add(w.combined, z)
+				kernel.AddScaledLanes(w.combined, 1, z)
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type Description struct {
 	Region []bool `json:"-"`
 	// Background is the value shown where the stimulus is hidden.
 	Background float64 `json:"background"`
+	// Residual is whether what is coarser than the last band was shown in its place.
+	Residual bool `json:"residual,omitempty"`
 	// Stimuli is the name, without a folder, of a file beside the description.
 	Stimuli string `json:"stimuli,omitempty"`
 	// Generator names what made the trials.

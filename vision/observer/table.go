@@ -1,0 +1,87 @@
+package observer
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/table"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// Table runs the experiment and returns its trials, ready for package classimage.
+func (e Experiment) Table(ctx context.Context, o Observer) (*trial.Table, *Result, error) {
+	t, labels, bytes := &trial.Table{OutcomeName: "correct", Total: e.Trials}, o.Labels(), 0.0
+	var stimuli, responses []string
+	result, err := e.Run(ctx, o, func(one Trial) error {
+		correct := 0.0
+		if one.Correct {
+			correct = 1
+		}
+		stimuli, responses = append(stimuli, e.Stimuli.Labels[one.Stimulus]), append(responses, labels[one.Response])
+		if t.Outcome, t.Rows = append(t.Outcome, correct), append(t.Rows, one.Number); e.Design != nil {
+			t.Bubbles = append(t.Bubbles, slices.Clone(one.Bubbles))
+		}
+		if bytes += float64(150 + 12*len(one.Bubbles)); one.Number%4096 == 4095 {
+			return limit.CheckBytes("the table of trials", bytes)
+		}
+		return nil
+	})
+	t.Labels = map[string][]string{"stimulus": stimuli, "response": responses}
+	return t, result, err
+}
+
+// Write runs the experiment and writes its trials as CSV. Every row's subject is "simulated", and trial counts from 1.
+// Example, which counts the stimuli from 0, is there if labels repeat, and shift_x and shift_y are there with jitter.
+func (e Experiment) Write(ctx context.Context, o Observer, w io.Writer) (*Result, error) {
+	header := []string{"subject", "trial", "stimulus", "response", "correct", "noise_sd"}
+	repeats := len(slices.Compact(slices.Sorted(slices.Values(e.Stimuli.Labels)))) < e.Stimuli.Len()
+	if repeats {
+		header = append(header, "example")
+	}
+	if e.Jitter > 0 {
+		header = append(header, "shift_x", "shift_y")
+	}
+	if e.Design != nil {
+		header = append(header, "bubbles")
+	}
+	rows, labels := table.NewWriter(w, header...), o.Labels()
+	var cells []any
+	var cell []byte
+	result, err := e.Run(ctx, o, func(t Trial) error {
+		if cells = append(cells[:0], "simulated", t.Number+1, e.Stimuli.Labels[t.Stimulus], labels[t.Response], t.Correct, t.NoiseSD); repeats {
+			cells = append(cells, t.Stimulus)
+		}
+		if e.Jitter > 0 {
+			cells = append(cells, t.ShiftX, t.ShiftY)
+		}
+		if e.Design != nil {
+			cell = trial.AppendBubbles(cell[:0], t.Bubbles, e.Design.Bands)
+			cells = append(cells, string(cell))
+		}
+		if rows.Row(cells...); t.Number%4096 == 4095 {
+			return rows.Flush() // A full disk ends the run early.
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, rows.Flush()
+}
+
+// Describe returns what must be stored beside the trials to analyse and rebuild them, given the observer's name.
+func (e Experiment) Describe(observer string) *trial.Description {
+	d := &trial.Description{Geometry: trial.Geometry{Width: e.Stimuli.Width, Height: e.Stimuli.Height}, Generator: "deltalab " + deltalab.Version, Observer: observer}
+	if e.Design == nil {
+		d.Noise = e.noise()
+		return d
+	}
+	d.Geometry, d.Region, d.Background, d.Residual = e.Design.Geometry, e.Design.Region, e.Design.Background, e.Design.Residual
+	if e.Staircase == MovesBubbles {
+		d.LeastBubbles, d.MostBubbles = 1, e.mostBubbles()
+	}
+	return d
+}
