@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/classimage"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
@@ -88,6 +92,10 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 	if err != nil {
 		return nil, err
 	}
+	rebuilt := t.kind == classimage.FromNoise && f.noise == ""
+	if rebuilt {
+		columns = append(columns, "trial")
+	}
 	f.Width, f.Height, f.Bands, f.Labels, f.NeedResponse = t.Width, t.Height, t.Bands, columns, t.kind == classimage.FromNoise && f.Outcome == ""
 	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) { return trial.Read(file, r.format, f.Options) }); err != nil {
 		return nil, err
@@ -103,6 +111,9 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 		t.Bands = cmp.Or(t.Bands, t.table.Bands(), 1)
 		return t, nil
 	}
+	if rebuilt {
+		return t, t.rebuildNoise(path)
+	}
 	if t.stack, err = load(r, cmp.Or(f.noise, f.masks), func(file io.Reader) (trial.Stack, error) {
 		return trial.ReadStack(file, f.array, t.table.Total, t.Width, t.Height)
 	}); err != nil {
@@ -110,6 +121,18 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 	}
 	_, t.Width, t.Height = t.stack.Size()
 	return t, nil
+}
+
+// rebuildNoise finds each trial's noise by its number, so rows may have been sorted or dropped.
+func (t *trials) rebuildNoise(path string) (err error) {
+	for i, cell := range t.table.Labels["trial"] {
+		number, _ := strconv.ParseFloat(cell, 64)
+		if t.table.Rows[i] = int(number) - 1; !(number >= 1 && number <= limit.Trials) || number != math.Floor(number) {
+			return fmt.Errorf("%s: found the trial %s, expected the number by which its noise is rebuilt", path, text.Quote(cell))
+		}
+	}
+	t.stack, err = t.Noise.Stack(limit.Trials, t.Width, t.Height)
+	return err
 }
 
 func (t *trials) analyze(ctx context.Context, s classimage.Settings) (*classimage.Result, error) {

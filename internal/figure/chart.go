@@ -23,6 +23,7 @@ const (
 	Line Mark = iota
 	Dashed
 	Points
+	Faint // a thin, pale line
 )
 
 // Series is a run of points. Those that are not finite are left out.
@@ -216,6 +217,8 @@ func (s Series) addTo(p *plot.Plot, kept []int, width vg.Length) (plot.Thumbnail
 	}
 	if line.Color, line.Width = colour, width; s.Mark == Dashed {
 		line.Dashes, line.Width = []vg.Length{4, 3}, 1
+	} else if s.Mark == Faint {
+		line.Color, line.Width = color.NRGBA{colour.R, colour.G, colour.B, 110}, 0.5
 	}
 	p.Add(line)
 	return line, nil

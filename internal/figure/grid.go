@@ -61,7 +61,7 @@ func (g Grid) Render() ([]byte, string, error) {
 		return nil, "", errors.New("there are no maps to draw")
 	}
 	panels := g.Panels[:min(len(g.Panels), MostPanels)]
-	cell := cellSize(panels[0].Map, len(panels))
+	cell := cellSize(panels[0].Map, max(len(panels), 2*g.Columns))
 	columns := g.Columns
 	if columns == 0 {
 		rows := (len(panels)-1)/max(1, min(9, 2500/cell.X)) + 1
@@ -118,7 +118,7 @@ func cellSize(p plane.Plane, panels int) image.Point {
 
 func largest(p Panel) (top float64) {
 	for _, v := range p.Map.Pix {
-		if v > top || p.Shade == Signed && -v > top {
+		if v > top || p.Shade.signed() && -v > top {
 			top = math.Abs(v)
 		}
 	}
@@ -184,7 +184,7 @@ func (g Grid) drawBar(canvas *image.RGBA, at image.Point, shade Shade, scale flo
 	bar := image.Rect(at.X-half, at.Y+8, at.X+half, at.Y+8+height)
 	draw.Draw(canvas, bar.Inset(-1), image.NewUniform(color.Gray{120}), image.Point{}, draw.Src)
 	low := 0.0
-	if shade == Signed {
+	if shade.signed() {
 		low = -1
 	}
 	for x := range 2 * half {

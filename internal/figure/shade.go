@@ -27,12 +27,24 @@ type Shade int
 
 // The shades.
 const (
-	Red    Shade = iota // positive values in red, over the stimulus
-	Blue                // positive values in blue, over the stimulus
-	Signed              // from blue through white to red
-	Ink                 // from white to black
-	Light               // from black to white
+	Red     Shade = iota // positive values in red, over the stimulus
+	Blue                 // positive values in blue, over the stimulus
+	Signed               // from blue through white to red
+	Ink                  // from white to black
+	Light                // from black to white
+	darker               // from white through grey at 0 to black
+	lighter              // from black through grey at 0 to white
 )
+
+// Contrast returns the shade of an image around mid-grey, in which positive values are light in a photograph and otherwise dark.
+func Contrast(photo bool) Shade {
+	if photo {
+		return lighter
+	}
+	return darker
+}
+
+func (s Shade) signed() bool { return s == Signed || s >= darker }
 
 // colour returns the colour of a value, given as a share of the scale's end, over a ground.
 func (s Shade) colour(share float64, ground rgb) rgb {
@@ -41,6 +53,10 @@ func (s Shade) colour(share float64, ground rgb) rgb {
 		c := along(redBlue, (share+1)/2)
 		// The ground shows most where the value is least.
 		return c.towards(rgb{c[0] * ground[0] / 255, c[1] * ground[1] / 255, c[2] * ground[2] / 255}, 1-min(1, share*share))
+	case s == darker:
+		return Ink.colour((share+1)/2, ground)
+	case s == lighter:
+		return Light.colour((share+1)/2, ground)
 	case s == Ink:
 		return along([]rgb{white, black}, share)
 	case s == Light:

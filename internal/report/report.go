@@ -3,13 +3,16 @@
 package report
 
 import (
+	"context"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 
 	"github.com/deltalab-go/deltalab/internal/figure"
+	"github.com/deltalab-go/deltalab/internal/parallel"
 )
 
 // mostRows is how many rows of a table the page shows.
@@ -127,18 +130,22 @@ var page string
 
 // Save hands each figure's file to save, and then report.html.
 func (r *Report) Save(save func(name string, write func(io.Writer) error) error) error {
-	for _, b := range r.blocks {
-		if b.figure == nil {
-			continue
-		}
+	figures := slices.DeleteFunc(slices.Clone(r.blocks), func(b *block) bool { return b.figure == nil })
+	files := make([][]byte, len(figures))
+	if err := parallel.For(context.Background(), len(figures), func(_, i int) error {
+		b := figures[i]
 		data, extension, err := b.figure.Render()
 		if err != nil {
 			return fmt.Errorf("drawing %s: %w", b.File, err)
 		}
-		b.File += "." + extension
 		kind := map[string]string{"png": "png", "svg": "svg+xml"}[extension]
-		b.Image = template.URL("data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(data))
-		if err := save(b.File, func(w io.Writer) error { _, err := w.Write(data); return err }); err != nil {
+		files[i], b.File, b.Image = data, b.File+"."+extension, template.URL("data:image/"+kind+";base64,"+base64.StdEncoding.EncodeToString(data))
+		return nil
+	}); err != nil {
+		return err
+	}
+	for i, b := range figures {
+		if err := save(b.File, func(w io.Writer) error { _, err := w.Write(files[i]); return err }); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/figure"
 	"github.com/deltalab-go/deltalab/internal/kernel"
 	"github.com/deltalab-go/deltalab/internal/report"
+	"github.com/deltalab-go/deltalab/vision/bubbles"
 	"github.com/deltalab-go/deltalab/vision/classimage"
 	"github.com/deltalab-go/deltalab/vision/plane"
 )
@@ -116,18 +116,14 @@ func (a Analysis) bands(photo bool) figure.Grid {
 	return grid
 }
 
-// diagnostic shows each image's stimulus, or the first few through a single image, on the stimuli's mean level.
+// diagnostic shows each image's stimulus, or the first few through a single image.
 func (a Analysis) diagnostic() figure.Grid {
-	grid, shade, under := figure.Grid{Scale: 1, Legends: []string{"ink"}}, figure.Ink, a.under()
-	low, high, ground := slices.Min(a.Stimuli.Pix), slices.Max(a.Stimuli.Pix), 0.0
-	if IsPhoto(a.Stimuli) {
-		grid.Legends[0], shade, ground = "lightness", figure.Light, floats.Sum(a.Stimuli.Pix)/float64(len(a.Stimuli.Pix))
+	grid, under, photo, ground := figure.Grid{Legends: []string{"contrast"}}, a.under(), IsPhoto(a.Stimuli), 0.0
+	if photo {
+		ground = floats.Sum(a.Stimuli.Pix) / float64(len(a.Stimuli.Pix))
 	}
 	show := func(label string, stimulus plane.Plane, im classimage.Image) {
-		bands, seen := []plane.Plane{stimulus.Clone()}, plane.New(stimulus.Width, stimulus.Height)
-		if floats.AddConst(-ground, bands[0].Pix); a.Geometry.Bands > 1 {
-			bands, _ = stimulus.Pyramid(a.Geometry.Bands)
-		}
+		bands, seen := bubbles.Split(stimulus, bubbles.Design{Geometry: a.Geometry, Background: ground}).Bands, plane.New(stimulus.Width, stimulus.Height)
 		for b, band := range bands {
 			m := im.Maps[b]
 			for i, above := range a.Above(m, m.Test(a.Family)) {
@@ -136,13 +132,7 @@ func (a Analysis) diagnostic() figure.Grid {
 				}
 			}
 		}
-		floats.AddConst(ground-low, seen.Pix)
-		floats.Scale(1/cmp.Or(high-low, 1), seen.Pix)
-		if a.Geometry.Bands > 1 && shade == figure.Ink { // Bands swing both ways, so they need a grey ground.
-			floats.Scale(0.6, seen.Pix)
-			floats.AddConst(0.4, seen.Pix)
-		}
-		grid.Panels = append(grid.Panels, figure.Panel{Label: label, Map: seen, Shade: shade})
+		grid.Panels = append(grid.Panels, figure.Panel{Label: label, Map: seen, Shade: figure.Contrast(photo)})
 	}
 	for i := 0; len(a.Images) == 1 && i < min(a.Stimuli.Len(), 6); i++ {
 		show(a.Stimuli.Labels[i], a.Stimuli.Map(i), a.Images[0])
