@@ -44,15 +44,20 @@ func TestLanesMatchTheirPlainTwins(t *testing.T) {
 		check("Standardise")
 
 		mask, image := whole(r, 200), whole(r, 200)
-		revealPlain(want, slices.Clone(mask), image)
-		if Reveal(got, mask, image); !mask[199].IsZero() {
-			t.Fatal("Reveal leaves the mask")
+		addOuterPlain(want, 9, mean[:p.Rows], image[:p.Columns])
+		AddOuter(got, 9, mean[:p.Rows], image[:p.Columns])
+		check("AddOuter")
+
+		kept := slices.Clone(mask)
+		revealPlain(want, kept, image, float32(round%2))
+		if Reveal(got, mask, image, float32(round%2)); !slices.Equal(mask, kept) {
+			t.Fatal("Reveal leaves another mask")
 		}
 		check("Reveal")
 
 		terms, n := make([]Term, 1+r.IntN(6)), 1+r.IntN(30)
 		for i := range terms {
-			terms[i] = Term{whole(r, 1)[0], r.IntN(170)}
+			terms[i] = Term{&whole(r, 1)[0], r.IntN(170)}
 		}
 		addMismatchPlain(want[:n], slices.Clone(terms), image, &x[0])
 		AddMismatch(got[:n], terms, image, &x[0])

@@ -7,28 +7,44 @@ func AsLanes(values []float32) []Lanes {
 	return unsafe.Slice((*Lanes)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/Width)
 }
 
-// Reveal adds min(mask, 1)·image to dst, and clears the mask.
-func Reveal(dst, mask, image []Lanes) {
-	match(len(dst), len(mask))
-	match(len(dst), len(image))
-	reveal(dst, mask, image)
+// AddOuter adds down[y]·across[x] to dst[y·stride + x].
+func AddOuter(dst []Lanes, stride int, down []float32, across []Lanes) {
+	Matrix[Lanes]{dst, stride, 1}.check(len(down), len(across))
+	if len(down) > 0 && len(across) > 0 {
+		addOuter(dst, stride, down, across)
+	}
 }
 
-func revealPlain(dst, mask, image []Lanes) {
-	out, values := Flat(dst), Flat(image)
-	for i, m := range Flat(mask) {
-		out[i] += min(m, 1) * values[i]
+func addOuterPlain(dst []Lanes, stride int, down []float32, across []Lanes) {
+	for y, v := range down {
+		for x := range across {
+			dst[y*stride+x].addScaled(v, &across[x])
+		}
 	}
-	clear(mask)
+}
+
+// Reveal caps the mask at 1 and adds mask·image to dst. It then multiplies the mask by keep, which is 0 to clear it.
+func Reveal(dst, mask, image []Lanes, keep float32) {
+	match(len(dst), len(mask))
+	match(len(dst), len(image))
+	reveal(dst, mask, image, keep)
+}
+
+func revealPlain(dst, mask, image []Lanes, keep float32) {
+	out, values, masks := Flat(dst), Flat(image), Flat(mask)
+	for i, m := range masks {
+		out[i] += min(m, 1) * values[i]
+		masks[i] = min(m, 1) * keep
+	}
 }
 
 // Term is a mask, and the start of an image for each of several candidates.
 type Term struct {
-	Mask   Lanes
+	Mask   *Lanes
 	Offset int
 }
 
-// AddMismatch adds to sums[c] the square of Σ min(term.Mask, 1)·images[term.Offset + c] − target. It caps the masks in place.
+// AddMismatch adds to sums[c] the square of Σ term.Mask·images[term.Offset + c] − target.
 func AddMismatch(sums []Lanes, terms []Term, images []Lanes, target *Lanes) {
 	for i := range terms {
 		_ = images[terms[i].Offset:][len(sums)-1]
@@ -37,11 +53,6 @@ func AddMismatch(sums []Lanes, terms []Term, images []Lanes, target *Lanes) {
 }
 
 func addMismatchPlain(sums []Lanes, terms []Term, images []Lanes, target *Lanes) {
-	for t := range terms {
-		for l, m := range &terms[t].Mask {
-			terms[t].Mask[l] = min(m, 1)
-		}
-	}
 	for c := range sums {
 		miss := *target
 		for t := range terms {

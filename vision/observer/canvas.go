@@ -1,6 +1,7 @@
 package observer
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -73,12 +74,14 @@ type canvas struct {
 	// profiles holds each band's Gaussian, with a lane of zeros on either side.
 	profiles [][]float32
 	reaches  []int
-	bases    [][]kernel.Lanes
-	bands    [][][]kernel.Lanes // by stimulus and band
+	// used holds the rows and lanes outside which a band is 0 in all stimuli.
+	used  []image.Rectangle
+	bases [][]kernel.Lanes
+	bands [][][]kernel.Lanes // by stimulus and band
 }
 
 func newCanvas(b box, stimuli []bubbles.Stimulus, d *bubbles.Design) *canvas {
-	c := &canvas{box: b}
+	c := &canvas{box: b, used: make([]image.Rectangle, len(stimuli[0].Bands))}
 	for band := range stimuli[0].Bands {
 		sigma := d.BandSigma(band)
 		reach := int(min(bubbles.Reach*sigma, float64(max(d.Width, d.Height))))
@@ -90,8 +93,9 @@ func newCanvas(b box, stimuli []bubbles.Stimulus, d *bubbles.Design) *canvas {
 	}
 	for i, s := range stimuli {
 		var bands [][]kernel.Lanes
-		for _, band := range s.Bands {
+		for k, band := range s.Bands {
 			bands = append(bands, b.crop(band))
+			c.use(k, bands[k])
 		}
 		if c.bases, c.bands = append(c.bases, b.crop(s.Base)), append(c.bands, bands); slices.Equal(c.bases[i], c.bases[0]) {
 			c.bases[i] = c.bases[0] // One background stays in the cache.
@@ -100,29 +104,32 @@ func newCanvas(b box, stimuli []bubbles.Stimulus, d *bubbles.Design) *canvas {
 	return c
 }
 
-// addMask adds a band's bubbles to mask, uncapped. It returns the stretch of lanes that they touch.
+// addMask adds a band's bubbles to mask, uncapped, where any stimulus has something to reveal. It returns the stretch of lanes that they touch.
 func (c *canvas) addMask(mask []kernel.Lanes, list []trial.Bubble, band int) (from, to int) {
-	from, reach, profile := len(mask), c.reaches[band], c.profiles[band]
+	from, reach, profile, used := len(mask), c.reaches[band], c.profiles[band], c.used[band]
 	for _, b := range list {
 		if int(b.Band) != band {
 			continue
 		}
 		x, y := int(b.X)-c.left, int(b.Y)-c.top
-		top, bottom := max(0, y-reach), min(c.rows, y+reach+1)
-		first, end := max(0, x-reach)/kernel.Width, min(c.columns, (x+reach+kernel.Width)/kernel.Width)
-		if top >= bottom || first >= end {
-			continue
+		top, bottom := max(used.Min.Y, y-reach), min(used.Max.Y, y+reach+1)
+		first, end := max(used.Min.X*kernel.Width, x-reach)/kernel.Width, min(used.Max.X, (x+reach+kernel.Width)/kernel.Width)
+		if top < bottom && first < end {
+			centre := kernel.Width + reach
+			kernel.AddOuter(mask[top*c.columns+first:], c.columns, profile[centre+top-y:][:bottom-top], kernel.AsLanes(profile[centre+first*kernel.Width-x:])[:end-first])
+			from, to = min(from, top*c.columns), max(to, bottom*c.columns)
 		}
-		centre := kernel.Width + reach
-		product := kernel.Product{
-			A:    kernel.Matrix[float32]{Data: profile[centre+top-y:], Row: 1},
-			B:    kernel.Matrix[kernel.Lanes]{Data: kernel.AsLanes(profile[centre+first*kernel.Width-x:]), Column: 1},
-			Rows: bottom - top, Inner: 1, Columns: end - first,
-		}
-		product.Into(kernel.Matrix[kernel.Lanes]{Data: mask[top*c.columns+first:], Row: c.columns, Column: 1}, true)
-		from, to = min(from, top*c.columns), max(to, bottom*c.columns)
 	}
 	return min(from, to), to
+}
+
+// use widens the part in which a band's masks are drawn to where an image is not 0.
+func (c *canvas) use(band int, lanes []kernel.Lanes) {
+	for at := range lanes {
+		if x, y := at%c.columns, at/c.columns; !lanes[at].IsZero() {
+			c.used[band] = c.used[band].Union(image.Rect(x, y, x+1, y+1))
+		}
+	}
 }
 
 // draw writes a trial's stimulus to dst. The mask must be all 0, and is left so.
@@ -130,6 +137,6 @@ func (c *canvas) draw(dst, mask []kernel.Lanes, t *Trial) {
 	copy(dst, c.bases[t.Stimulus])
 	for b, band := range c.bands[t.Stimulus] {
 		from, to := c.addMask(mask, t.Bubbles, b)
-		kernel.Reveal(dst[from:to], mask[from:to], band[from:to])
+		kernel.Reveal(dst[from:to], mask[from:to], band[from:to], 0)
 	}
 }

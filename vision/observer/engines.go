@@ -29,13 +29,16 @@ func (e Experiment) engines(o Observer) (func() engine, error) {
 	case isIdeal && ((ideal.design == nil) != (e.Design == nil) || e.Design != nil && ideal.design.Geometry != e.Design.Geometry):
 		return nil, errors.New("the ideal observer was made for another design")
 	}
-	stimuli, err := splitAll(e.Stimuli, e.Design)
-	if err != nil {
+	var stimuli []bubbles.Stimulus
+	var err error
+	if isIdeal && ideal.candidates == e.Stimuli && ideal.design == e.Design {
+		stimuli = ideal.split
+	} else if stimuli, err = splitAll(e.Stimuli, e.Design); err != nil {
 		return nil, err
 	}
 	switch linear, isLinear := o.(*Linear); {
 	case isIdeal && e.Design != nil:
-		return e.idealEngines(ideal, stimuli), nil
+		return newComparer(e, ideal, stimuli).engine, nil
 	case isIdeal:
 		return e.linearEngines(ideal.linear(), stimuli)
 	case isLinear && e.Jitter == 0:
@@ -134,82 +137,4 @@ func (l *Linear) noiseRoot() ([]float64, error) {
 	scaled.Apply(func(_, j int, v float64) float64 { return v * math.Sqrt(max(0, values[j])) }, &vectors)
 	root.Mul(&scaled, vectors.T())
 	return root.RawMatrix().Data, nil
-}
-
-// idealEngines compare all candidates at once, 16 pixels at a time. They skip the pixels where all masked
-// candidates are alike, which changes every candidate's evidence by the same amount.
-func (e Experiment) idealEngines(o *Ideal, stimuli []bubbles.Stimulus) func() engine {
-	c := newCanvas(wholeBox(e.Stimuli.Width, e.Stimuli.Height), stimuli, e.Design)
-	units, bands, size := len(o.split), e.Design.Bands, c.size()
-	even := units + units%2
-	// The base is one more band, whose mask is 1. Offsets are −1 where all candidates are 0.
-	offsets, images := make([]int, (bands+1)*size), make([]kernel.Lanes, 0, (bands+1)*size*even)
-	for b := range bands + 1 {
-		cropped := make([][]kernel.Lanes, units)
-		for u, s := range o.split {
-			cropped[u] = c.crop(append(s.Bands[:bands:bands], s.Base)[b])
-		}
-		for at := range size {
-			if offsets[b*size+at] = -1; slices.ContainsFunc(cropped, func(image []kernel.Lanes) bool { return !image[at].IsZero() }) {
-				offsets[b*size+at] = len(images)
-				for u := range even {
-					images = append(images, cropped[u%units][at])
-				}
-			}
-		}
-	}
-	var ones kernel.Lanes
-	for l := range ones {
-		ones[l] = 1
-	}
-	return func() engine {
-		drawn, masks, sums := make([]kernel.Lanes, size), make([]kernel.Lanes, bands*size), make([]kernel.Lanes, even)
-		noise, terms, live := make([]kernel.Lanes, c.columns), make([]kernel.Term, bands+1), make([]int, 0, bands)
-		return func(evidence []float64, trials []Trial) {
-			for i := range trials {
-				t := &trials[i]
-				c.draw(drawn, masks[:size], t)
-				live = live[:0]
-				for b := range bands {
-					if from, to := c.addMask(masks[b*size:][:size], t.Bubbles, b); from < to {
-						live = append(live, b)
-					}
-				}
-				clear(sums)
-				for y := range c.rows {
-					noisy := t.NoiseSD == 0
-					for at := y * c.columns; at < (y+1)*c.columns; at++ {
-						n := 0
-						for _, b := range live {
-							if offset := offsets[b*size+at]; offset >= 0 && !masks[b*size+at].IsZero() {
-								terms[n].Mask, terms[n].Offset, n = masks[b*size+at], offset, n+1
-							}
-						}
-						if offset := offsets[bands*size+at]; offset >= 0 && (n > 0 || o.design.Residual) {
-							terms[n].Mask, terms[n].Offset, n = ones, offset, n+1
-						}
-						if n == 0 {
-							continue
-						}
-						if !noisy {
-							stream.NoiseRow(kernel.Flat(noise)[:e.Stimuli.Width], e.Seed, t.Number, y)
-							kernel.AddScaledLanes(drawn[y*c.columns:][:c.columns], float32(t.NoiseSD), noise)
-							noisy = true
-						}
-						kernel.AddMismatch(sums, terms[:n], images, &drawn[at])
-					}
-				}
-				for _, b := range live {
-					clear(masks[b*size:][:size])
-				}
-				for u := range units {
-					total := 0.0
-					for _, v := range &sums[u] {
-						total += float64(v)
-					}
-					evidence[i*units+u] = -total / 2
-				}
-			}
-		}
-	}
 }

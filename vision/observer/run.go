@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/deltalab-go/deltalab/internal/parallel"
 	"github.com/deltalab-go/deltalab/internal/stream"
@@ -57,6 +58,8 @@ func (e Experiment) run(ctx context.Context, o Observer, each func(Trial) error)
 	for start := 0; start < e.Trials || len(done) > 0; start += batch {
 		trials = trials[:max(0, min(batch, e.Trials-start))]
 		r.plan(trials, start)
+		// Trials of one stimulus run together, while it is in the cache.
+		slices.SortFunc(trials, func(a, b Trial) int { return a.Stimulus - b.Stimulus })
 		// The first job hands over the last batch while the others run this one.
 		if err := parallel.ForWorkers(ctx, workers, 1+(len(trials)+together-1)/together, func(w, job int) (err error) {
 			for i := 0; job == 0 && err == nil && i < len(done); i++ {
@@ -73,6 +76,13 @@ func (e Experiment) run(ctx context.Context, o Observer, each func(Trial) error)
 			return r.respond(engines[w], evidence[w], trials[(job-1)*together:min(len(trials), job*together)])
 		}); err != nil {
 			return nil, err
+		}
+		for i := 0; i < len(trials); {
+			if home := trials[i].Number - start; home == i {
+				i++
+			} else {
+				trials[i], trials[home] = trials[home], trials[i]
+			}
 		}
 		if r.moveStaircases(trials); e.Progress != nil {
 			e.Progress(min(e.Trials, start+batch), e.Trials)

@@ -28,13 +28,19 @@ func AppendBubbles(dst []byte, bubbles []Bubble, bands int) []byte {
 		}
 		dst = appendPosition(append(appendPosition(dst, b.X), ' '), b.Y)
 		if bands > 1 {
-			dst = strconv.AppendInt(append(dst, ' '), int64(b.Band), 10)
+			dst = append(dst, ' ', byte('0'+b.Band))
 		}
 	}
 	return dst
 }
 
 func appendPosition(dst []byte, v float32) []byte {
+	if whole := int(v); float32(whole) == v && whole >= 10 && whole < 1000 {
+		if whole >= 100 {
+			dst = append(dst, byte('0'+whole/100))
+		}
+		return append(dst, byte('0'+whole/10%10), byte('0'+whole%10))
+	}
 	if whole := int64(v); float32(whole) == v {
 		return strconv.AppendInt(dst, whole, 10)
 	}
