@@ -65,6 +65,8 @@ var sections = []section{
 	{"letters", "Letters: the perceptron learns both alphabets", (*study).learning},
 	{"letters", "Letters: hard letters get large weights", (*study).norms},
 	{"letters", "Letters: weight gathers on the part that tells two letters apart", (*study).criticalParts},
+	{"letters", "Letters: what reverse correlation and Bubbles measure", (*study).twoMethods},
+	{"letters", "Letters: classification images of simulated observers", (*study).simulatedImages},
 	{"contingency", "Output units: what one unit can compute", (*study).logic},
 	{"contingency", "Output units: the perceptron matches probabilities", (*study).probabilityMatching},
 	{"contingency", "Output units: outputs, weights and ΔP", (*study).deltaP},

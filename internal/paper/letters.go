@@ -18,6 +18,8 @@ type alphabet struct {
 	view.Training
 	letterCase, name string
 	publishedEpochs  int
+	// perceptron and ideal are the simulated Bubbles experiments.
+	perceptron, ideal *simulation
 }
 
 func (s *study) train(letterCase string, settings perceptron.Settings) (t view.Training, err error) {

@@ -1,0 +1,186 @@
+package paper
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/deltalab-go/deltalab/internal/figure"
+	"github.com/deltalab-go/deltalab/internal/parallel"
+	"github.com/deltalab-go/deltalab/internal/stream"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/internal/view"
+	"github.com/deltalab-go/deltalab/vision/bubbles"
+	"github.com/deltalab-go/deltalab/vision/classimage"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/observer"
+	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/stimulus"
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+// simulation is the paper's Bubbles experiment, run on a model. Its Analysis holds the trials, an image for each letter and the bubbles needed.
+type simulation struct {
+	view.Analysis
+	experiment observer.Experiment
+	outcome    *observer.Result
+}
+
+func withoutPermutations(seed uint64) classimage.Settings {
+	settings := classimage.DefaultSettings()
+	settings.Permutations, settings.Seed = 0, seed
+	return settings
+}
+
+func correlation(a, b plane.Plane) float64 { return stat.Correlation(a.Pix, b.Pix, nil) }
+
+// calibrated sets the noise at which the observer reaches the experiment's accuracy, and runs it.
+func (s *study) calibrated(e *observer.Experiment, o observer.Observer) (t *trial.Table, r *observer.Result, err error) {
+	if e.NoiseSD, err = e.Calibrate(s.ctx, o); err != nil {
+		return nil, nil, err
+	}
+	return e.Table(s.ctx, o)
+}
+
+// mirrorTask returns a b and its mirror image, with an observer whose templates are blurred copies of them. By symmetry it has no bias.
+func (s *study) mirrorTask() (observer.Experiment, observer.Observer, error) {
+	const side = 32
+	stimuli, err := stimulus.Glyphs([]string{"b", "d"}, stimulus.Font{}, stimulus.Canvas(side, side))
+	if err != nil {
+		return observer.Experiment{}, nil, err
+	}
+	copy(stimuli.Map(1).Pix, stimuli.Map(0).Pix)
+	for y := range side {
+		slices.Reverse(stimuli.Map(1).Row(y))
+	}
+	templates := mapset.New(stimuli.Labels, side, side)
+	for i := range 2 {
+		copy(templates.Map(i).Pix, stimuli.Map(i).Blur(3).Pix)
+	}
+	o, err := observer.NewLinear(templates)
+	design := &bubbles.Design{Geometry: trial.Geometry{Width: side, Height: side, Sigma: 1.5, Bands: 1}}
+	return observer.Experiment{Stimuli: stimuli, Design: design, Trials: 100_000, Bubbles: 20, Accuracy: 0.75, Seed: s.Seed}, o, err
+}
+
+func (s *study) twoMethods() error {
+	masked, o, err := s.mirrorTask()
+	if err != nil {
+		return err
+	}
+	theory, err := masked.Expected(o)
+	if err != nil {
+		return err
+	}
+	noisy, settings := masked, withoutPermutations(s.Seed)
+	noisy.Design, noisy.Trials = nil, 50_000
+	table, _, err := s.calibrated(&noisy, o)
+	if err != nil {
+		return err
+	}
+	fromNoise, err := classimage.Noise(s.ctx, table, noisy.Noise(), 0, settings)
+	if err != nil {
+		return err
+	}
+	if table, _, err = s.calibrated(&masked, o); err != nil {
+		return err
+	}
+	settings.Proportion = true
+	fromBubbles, err := classimage.Bubbles(s.ctx, table, masked.Design.Geometry, settings)
+	if err != nil {
+		return err
+	}
+	raw, image, product, size := fromNoise.Images[0].Raw, fromBubbles.Images[0].Proportion[0], theory.Template.Clone(), theory.Template.Clone()
+	floats.Mul(product.Pix, theory.Difference.Pix)
+	for i, v := range size.Pix {
+		size.Pix[i] = math.Abs(v)
+	}
+	const source = "Murray and Gold (2004), on a simulated observer. "
+	r, twice, once := correlation(raw, theory.Template), correlation(image, theory.Image), correlation(image, product.Blur(masked.Design.Sigma))
+	signed, unsigned := correlation(image, theory.Template), correlation(image, size)
+	s.claim("Reverse correlation recovers a linear observer's template", "in proportion to it", fmt.Sprintf("r = %.3f", r), ifHolds(r > 0.95, Reproduced), source+"r must exceed 0.95.")
+	s.claim("Bubbles gives the twice-blurred product of template and signal difference", "in proportion to it, plus a constant",
+		fmt.Sprintf("r = %.3f, and %.3f with one blur", twice, once), ifHolds(twice > max(0.95, once), Reproduced), source+"r must exceed 0.95, and that with one blur.")
+	s.claim("Bubbles does not give the template", "not the template", fmt.Sprintf("r = %.3f, and %.3f with its absolute value", signed, unsigned),
+		ifHolds(max(signed, unsigned) < 0.95, Reproduced), source+"Both must be below 0.95. The symmetry of this task puts the first near 0.")
+
+	grid := figure.Grid{Columns: 3, Each: true, Legends: []string{"value"}}
+	labels := []string{"template", "b − d", "their product", "reverse correlation", "Bubbles", "closed form"}
+	for i, p := range []plane.Plane{theory.Template, theory.Difference, product, raw, image, theory.Image} {
+		if i >= 4 {
+			floats.AddConst(-stat.Mean(p.Pix, nil), p.Pix)
+		}
+		grid.Panels = append(grid.Panels, figure.Panel{Label: labels[i], Map: p, Shade: figure.Signed})
+	}
+	s.report.Figure("two-methods", grid, "One simulated linear observer, measured in two ways. Each map has its own scale, and the last two are drawn around their means.")
+	s.report.Method("To compare the methods, a simulated linear observer told a b of 32 × 32 pixels from its mirror image, with templates that were the letters blurred by σ = 3 pixels, in white noise set for %s correct: %d trials of reverse correlation, and %d with %d bubbles of σ = %v pixels.",
+		view.Percent(masked.Accuracy), noisy.Trials, masked.Trials, masked.Bubbles, masked.Design.Sigma)
+	return nil
+}
+
+// simulate runs the paper's experiment on an alphabet's perceptron, or else on the ideal observer.
+func (s *study) simulate(a *alphabet, ideal bool) (m *simulation, err error) {
+	design := &bubbles.Design{Geometry: trial.Geometry{Width: a.Stimuli.Width, Height: a.Stimuli.Height, Sigma: 3 * float64(a.Stimuli.Width) / 128, Bands: 5}}
+	m = &simulation{Analysis: view.Analysis{Stimuli: a.Stimuli, Observer: "perceptron", Family: classimage.OneMap, BurnIn: observer.BurnIn}}
+	templates := a.Model.Templates()
+	templates.SetLayer("bias", a.Model.Network.Bias, templates.Len())
+	var o observer.Observer
+	if o, err = observer.NewLinear(templates); ideal {
+		m.Observer = "ideal observer"
+		o, err = observer.NewIdeal(a.Stimuli, design)
+	}
+	if err != nil {
+		return nil, err
+	}
+	seed := stream.New(s.Seed, a.letterCase+" "+m.Observer) // Shared bubbles would make the observers' images alike.
+	m.experiment = observer.Experiment{Stimuli: a.Stimuli, Design: design, Trials: 26_000, Bubbles: 40, MostBubbles: 500,
+		Staircase: observer.MovesBubbles, PerStimulus: true, Accuracy: observer.DefaultAccuracy(a.Stimuli.Len()), Seed: seed.Uint64()}
+	if m.Table, m.outcome, err = s.calibrated(&m.experiment, o); err != nil {
+		return nil, err
+	}
+	if m.Needs, m.Adapted, err = classimage.Needed(m.Table, m.BurnIn, 1, m.experiment.MostBubbles); err != nil {
+		return nil, err
+	}
+	settings := withoutPermutations(m.experiment.Seed)
+	settings.By = []string{"stimulus"}
+	m.Result, err = classimage.Bubbles(s.ctx, m.Table, design.Geometry, settings)
+	return m, err
+}
+
+func (s *study) simulatedImages() error {
+	all := make([]*simulation, 2*len(s.alphabets))
+	if err := parallel.For(s.ctx, len(all), func(_, i int) (err error) {
+		all[i], err = s.simulate(s.alphabets[i/2], i%2 == 1)
+		return err
+	}); err != nil {
+		return err
+	}
+	s.report.Text("These images come from simulated observers, not from people. They show what the experiment finds in an observer whose strategy is known.")
+	rows := s.report.Table("Simulated observer", "Alphabet", "Noise SD", "Correct", "Mean split-half reliability", "Letters whose staircase sat at a bound")
+	for i, a := range s.alphabets {
+		a.perceptron, a.ideal = all[2*i], all[2*i+1]
+		bars := figure.Bars{X: "letter", Y: "mean number of bubbles"}
+		for k, m := range all[2*i:][:2] {
+			group, bounded, reliability := figure.Group{Name: "simulated " + m.Observer}, []string{}, 0.0
+			bars.Categories = nil
+			for l, need := range m.Needs {
+				bars.Categories, group.Values = append(bars.Categories, need.Stimulus), append(group.Values, need.Bubbles)
+				if reliability += m.Images[l].Reliability / float64(len(m.Images)); need.AtBound {
+					bounded = append(bounded, need.Stimulus)
+				}
+			}
+			bars.Groups = append(bars.Groups, group)
+			rows.Row(m.Observer, a.name, m.experiment.NoiseSD, view.Percent(m.outcome.Accuracy), reliability, text.List(bounded))
+			s.report.Figure(fmt.Sprintf("simulated-%s-%s", []string{"perceptron", "ideal"}[k], a.letterCase), m.Grid(),
+				"Simulated %s, %s: z maps combined over the five bands, and not tested. Red helped more than the average bubble.", m.Observer, a.name)
+		}
+		s.report.Figure("simulated-needed-"+a.letterCase, bars, "The bubbles that the simulated observers needed for %s. Each has its own noise, so compare letters and not observers.", a.name)
+		s.claim("People's classification images of "+a.name, "Figure 1", "simulated for the perceptron and the ideal observer", NeedsHumanData, "The simulated images do not stand in for people's.")
+	}
+	e := all[0].experiment
+	s.report.Method("Each simulated letter experiment had %d trials and %d bands, with σ = 3 pixels in the finest for every 128 of width. White noise was set for %s correct at %d bubbles, and a staircase for each letter then held that accuracy with 1 to %d bubbles; the bubbles needed leave out its first quarter. These settings of bubbles and noise are our choice.",
+		e.Trials, e.Design.Bands, view.Percent(e.Accuracy), e.Bubbles, e.MostBubbles)
+	return nil
+}
