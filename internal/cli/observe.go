@@ -29,7 +29,7 @@ func observeCommand(r *run) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return errors.New("choose one of these:\n" + cmd.Example) },
 	}
-	cmd.AddCommand(observeTrialsCommand(r, true), observeTrialsCommand(r, false))
+	cmd.AddCommand(observeTrialsCommand(r, true), observeTrialsCommand(r, false), powerCommand(r))
 	cmd.Example = firstExamples(cmd)
 	return cmd
 }
@@ -79,7 +79,7 @@ Writes trials.csv and needed.csv; give the folder to analyze.`
 		}
 		v.Report(&r.Report)
 		saveObservation(r, v)
-		return nil
+		return saveExpected(r, v, o)
 	})
 }
 

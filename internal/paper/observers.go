@@ -18,6 +18,7 @@ import (
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/observer"
 	"github.com/deltalab-go/deltalab/vision/plane"
+	"github.com/deltalab-go/deltalab/vision/staircase"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
 	"github.com/deltalab-go/deltalab/vision/trial"
 )
@@ -136,7 +137,7 @@ func (s *study) simulate(a *alphabet, ideal bool) (m *simulation, err error) {
 	}
 	seed := stream.New(s.Seed, a.letterCase+" "+m.Observer) // Shared bubbles would make the observers' images alike.
 	m.experiment = observer.Experiment{Stimuli: a.Stimuli, Design: design, Trials: 26_000, Bubbles: 40, MostBubbles: 500,
-		Staircase: observer.MovesBubbles, PerStimulus: true, Accuracy: observer.DefaultAccuracy(a.Stimuli.Len()), Seed: seed.Uint64()}
+		Staircase: observer.MovesBubbles, PerStimulus: true, Accuracy: staircase.Target(a.Stimuli.Len()), Seed: seed.Uint64()}
 	if m.Table, m.outcome, err = s.calibrated(&m.experiment, o); err != nil {
 		return nil, err
 	}

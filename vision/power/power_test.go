@@ -64,7 +64,7 @@ func TestPowerAndMatchGrowOnAnyThreads(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	e, o := spots()
 	s := DefaultSettings()
-	s.Trials, s.Experiments, s.ByStimulus = []int{3000, 2, 300}, 20, true
+	s.Trials, s.Experiments, s.ByStimulus = []int{3000, 2, 60}, 20, true
 	one := simulate(t, e, o, s)
 	runtime.GOMAXPROCS(5)
 	if five := simulate(t, e, o, s); !reflect.DeepEqual(one.Overall, five.Overall) || !reflect.DeepEqual(one.Stimuli, five.Stimuli) {
