@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -85,15 +86,20 @@ func (s *study) twoMethods() error {
 	if err != nil {
 		return err
 	}
-	if table, _, err = s.calibrated(&masked, o); err != nil {
-		return err
+	faint := masked
+	faint.Accuracy, faint.Trials = 0.6, 300_000
+	var images []plane.Plane
+	for _, e := range []observer.Experiment{masked, faint} {
+		if table, _, err = s.calibrated(&e, o); err != nil {
+			return err
+		}
+		result, err := classimage.Bubbles(s.ctx, table, e.Design.Geometry, settings)
+		if err != nil {
+			return err
+		}
+		images = append(images, result.Images[0].Z())
 	}
-	settings.Proportion = true
-	fromBubbles, err := classimage.Bubbles(s.ctx, table, masked.Design.Geometry, settings)
-	if err != nil {
-		return err
-	}
-	raw, image, product, size := fromNoise.Images[0].Raw, fromBubbles.Images[0].Proportion[0], theory.Template.Clone(), theory.Template.Clone()
+	raw, image, product, size := fromNoise.Images[0].Raw, images[1], theory.Template.Clone(), theory.Template.Clone()
 	floats.Mul(product.Pix, theory.Difference.Pix)
 	for i, v := range size.Pix {
 		size.Pix[i] = math.Abs(v)
@@ -103,12 +109,14 @@ func (s *study) twoMethods() error {
 	signed, unsigned := correlation(image, theory.Template), correlation(image, size)
 	s.claim("Reverse correlation recovers a linear observer's template", "in proportion to it", fmt.Sprintf("r = %.3f", r), ifHolds(r > 0.95, Reproduced), source+"r must exceed 0.95.")
 	s.claim("Bubbles gives the twice-blurred product of template and signal difference", "in proportion to it, plus a constant",
-		fmt.Sprintf("r = %.3f, and %.3f with one blur", twice, once), ifHolds(twice > max(0.95, once), Reproduced), source+"r must exceed 0.95, and that with one blur.")
+		fmt.Sprintf("r = %.3f, and %.3f with one blur", twice, once), ifHolds(twice > max(0.95, once), Consistent), fmt.Sprintf(
+			"%sr must exceed 0.95, and that with one blur. The formula needs noise that is strong beside one bubble, as here at %s correct; at %s, r = %.3f.",
+			source, view.Percent(faint.Accuracy), view.Percent(masked.Accuracy), correlation(images[0], theory.Image)))
 	s.claim("Bubbles does not give the template", "not the template", fmt.Sprintf("r = %.3f, and %.3f with its absolute value", signed, unsigned),
 		ifHolds(max(signed, unsigned) < 0.95, Reproduced), source+"Both must be below 0.95. The symmetry of this task puts the first near 0.")
 
-	grid := figure.Grid{Columns: 3, Each: true, Legends: []string{"value"}}
-	labels := []string{"template", "b − d", "their product", "reverse correlation", "Bubbles", "closed form"}
+	grid := figure.Grid{Columns: 3, Each: true, Legends: []string{"value, over the map's largest"}}
+	labels := []string{"template", "b − d", "their product", "reverse correlation", "Bubbles z", "closed form"}
 	for i, p := range []plane.Plane{theory.Template, theory.Difference, product, raw, image, theory.Image} {
 		if i >= 4 {
 			floats.AddConst(-stat.Mean(p.Pix, nil), p.Pix)
@@ -116,8 +124,8 @@ func (s *study) twoMethods() error {
 		grid.Panels = append(grid.Panels, figure.Panel{Label: labels[i], Map: p, Shade: figure.Signed})
 	}
 	s.report.Figure("two-methods", grid, "One simulated linear observer, measured in two ways. Each map has its own scale, and the last two are drawn around their means.")
-	s.report.Method("To compare the methods, a simulated linear observer told a b of 32 × 32 pixels from its mirror image, with templates that were the letters blurred by σ = 3 pixels, in white noise set for %s correct: %d trials of reverse correlation, and %d with %d bubbles of σ = %v pixels.",
-		view.Percent(masked.Accuracy), noisy.Trials, masked.Trials, masked.Bubbles, masked.Design.Sigma)
+	s.report.Method("To compare the methods, a simulated linear observer told a b of 32 × 32 pixels from its mirror image, with templates that were the letters blurred by σ = 3 pixels, in white noise. At %s correct it had %d trials of reverse correlation and %d with %d bubbles of σ = %v pixels, and at %s correct %d more with bubbles.",
+		view.Percent(masked.Accuracy), noisy.Trials, masked.Trials, masked.Bubbles, masked.Design.Sigma, view.Percent(faint.Accuracy), faint.Trials)
 	return nil
 }
 
@@ -173,7 +181,7 @@ func (s *study) simulatedImages() error {
 				}
 			}
 			bars.Groups = append(bars.Groups, group)
-			rows.Row(m.Observer, a.name, m.experiment.NoiseSD, view.Percent(m.outcome.Accuracy), reliability, text.List(bounded))
+			rows.Row(m.Observer, a.name, m.experiment.NoiseSD, view.Percent(m.outcome.Accuracy), reliability, cmp.Or(text.List(bounded), "none"))
 			s.report.Figure(fmt.Sprintf("simulated-%s-%s", []string{"perceptron", "ideal"}[k], a.letterCase), m.Grid(),
 				"Simulated %s, %s: z maps combined over the five bands, and not tested. Red helped more than the average bubble.", m.Observer, a.name)
 		}

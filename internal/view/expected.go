@@ -11,7 +11,7 @@ import (
 // ReportExpected draws the image that theory expects of the observer, whose two labels are given.
 func (v Observation) ReportExpected(r *report.Report, x *observer.Expectation, labels []string) {
 	r.Section("The expected Bubbles image")
-	grid := figure.Grid{Each: true, Columns: 3, Legends: []string{"value"}, Panels: []figure.Panel{
+	grid := figure.Grid{Each: true, Columns: 3, Legends: []string{"value, over the map's largest"}, Panels: []figure.Panel{
 		{Label: "template", Map: x.Template, Shade: figure.Signed},
 		{Label: "signal difference", Map: x.Difference, Shade: figure.Signed},
 		{Label: "expected image", Map: x.Image, Shade: figure.Signed},

@@ -51,7 +51,7 @@ func (v Power) Report(r *report.Report) {
 		r.Warn("The long-run image is itself noisy (split-half reliability %.2f), which lowers the correlations; give a larger --long-run.", reliability)
 	}
 	r.Figure("power", v.charts(), "The share of experiments with a significant region%s, and their mean correlation with the long-run image. Dashed lines bound 95%% intervals.", where)
-	r.Text("These figures hold for this simulated observer. People are less consistent, and usually need more trials.")
+	r.Text("These figures hold for this simulated observer. People who are less consistent will need more trials.")
 	v.images(r)
 	if s.ByStimulus {
 		r.Section("Each stimulus")
@@ -105,7 +105,7 @@ func (v Power) images(r *report.Report) {
 		return Analysis{Result: result, Stimuli: v.Stimuli}.Grid()
 	}
 	long := show(c.LongRun)
-	grid := figure.Grid{Each: true, Photo: long.Photo, Legends: long.Legends}
+	grid := figure.Grid{Each: true, Photo: long.Photo, Legends: []string{"z, over the map's largest"}}
 	for _, example := range append(slices.Clone(c.Example), c.LongRun) {
 		if example == nil {
 			continue

@@ -48,9 +48,9 @@ type Settings struct {
 	Progress func(done, total int)
 }
 
-// DefaultSettings returns 40 experiments of 500, 1,000 and 2,000 trials, and the Pixel test at p = 0.05 with 159 permutations.
+// DefaultSettings returns 40 experiments of 500, 1,000 and 2,000 trials, and the Pixel test at p = 0.05 with 79 permutations.
 func DefaultSettings() Settings {
-	return Settings{Trials: []int{500, 1000, 2000}, Experiments: 40, Test: Pixel, P: 0.05, Permutations: 159}
+	return Settings{Trials: []int{500, 1000, 2000}, Experiments: 40, Test: Pixel, P: 0.05, Permutations: 79}
 }
 
 // Result holds the curves of a simulation.
