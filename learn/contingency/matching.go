@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/deltalab-go/deltalab/internal/pearson"
 )
 
 // Estimate is a fitted parameter, with its standard error and 95% interval from Student's t.
@@ -51,7 +53,7 @@ func (f *Fit) score(parameters int, law func(x float64) float64) float64 {
 	}
 	n := float64(len(f.X))
 	f.RMSE = floats.Distance(f.Y, f.Fitted, 2) / math.Sqrt(n)
-	if constant(f.Y) {
+	if pearson.Constant(f.Y) {
 		f.Undefined = "responding does not vary, so there is no variance to explain"
 	} else {
 		f.Explained = 1 - f.RMSE*f.RMSE/stat.PopVariance(f.Y, nil)
@@ -133,7 +135,7 @@ func FitHyperbola(rates []Rates) Hyperbola {
 	none := estimate(math.NaN(), 0, 0)
 	h := Hyperbola{points(rates, func(r Rates) (x, y float64) { return r.R1 + r.R2, r.B1 + r.B2 }), none, none}
 	positive := slices.DeleteFunc(slices.Clone(h.X), func(x float64) bool { return x == 0 })
-	if constant(positive) {
+	if pearson.Constant(positive) {
 		h.Undefined = "it needs two different total rates of reinforcement above 0"
 		return h
 	} else if floats.Max(h.Y) == 0 {
