@@ -58,6 +58,7 @@ In MATLAB, map k is squeeze(maps(k,:,:)).`,
 			}
 			defer fresh.Abort()
 			if err := r.await(func() error {
+				selection.Coded = selection.Layer == "" && (format == ".npz" || format == ".mat") // These keep the code.
 				set, err := r.anySet(in, selection, ink)
 				if err != nil {
 					return err

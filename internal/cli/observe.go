@@ -17,6 +17,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/vision/bubbles"
 	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/model"
 	"github.com/deltalab-go/deltalab/vision/observer"
 	"github.com/deltalab-go/deltalab/vision/staircase"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
@@ -201,6 +202,9 @@ func (f *observeFlags) observer(r *run, e observer.Experiment) (observer.Observe
 		return observer.NewIdeal(e.Stimuli, e.Design)
 	}
 	templates, err := f.templates(r, e.Stimuli)
+	if errors.Is(err, mapset.ErrCoded) {
+		return f.coded(r)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -213,6 +217,20 @@ func (f *observeFlags) observer(r *run, e observer.Experiment) (observer.Observe
 	}
 	f.name, r.settings["shift"] = fmt.Sprintf("observer who tries shifts of up to %d pixels, %s", f.reach, f.name), f.reach
 	return observer.NewShift(templates, f.reach)
+}
+
+// coded returns the observer of a model that has an input code.
+func (f *observeFlags) coded(r *run) (observer.Observer, error) {
+	if f.kind != "linear" {
+		return nil, fmt.Errorf("%s has an input code, and so no templates to shift; leave out --observer", f.model)
+	}
+	m, err := load(r, f.model, model.Read)
+	if err != nil {
+		return nil, err
+	}
+	f.name, r.settings["code"] = fmt.Sprintf("perceptron of %s with the %s code", filepath.Base(f.model), m.Code().Kind()), m.Code().Kind()
+	view.CodeMethod(&r.Report, m)
+	return observer.NewPerceptron(m)
 }
 
 func (f *observeFlags) templates(r *run, stimuli *mapset.Set) (*mapset.Set, error) {

@@ -13,12 +13,14 @@ import (
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
+	"github.com/deltalab-go/deltalab/vision/code"
 	"github.com/deltalab-go/deltalab/vision/model"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
 )
 
 type trainFlags struct {
 	stimulusFlags
+	codeFlags
 	perceptron.Settings
 	images, patterns, from string
 	columns                model.Columns
@@ -36,10 +38,12 @@ Writes model.npz, stimuli.npz, history.csv and units.csv.`,
 		Example: `  deltalab train --letters lower
   deltalab train --chars АБВГДЕЖЗ --font Arial.ttf
   deltalab train --images faces --size 96x128
+  deltalab train --code gabor --prototypes photographs
   deltalab train --patterns xor.csv --activation gaussian`,
 		Args: arguments(0, 0),
 	}
 	f.stimulusFlags.add(cmd, "upper")
+	f.addCodeFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.images, "images", "", "`folder` of images (a file or a subfolder for each label), or a map set")
 	flags.StringVar(&f.patterns, "patterns", "", "`table` of inputs and targets")
@@ -48,7 +52,7 @@ Writes model.npz, stimuli.npz, history.csv and units.csv.`,
 	flags.BoolVar(&f.columns.Classes, "classes", false, "treat a target column of numbers as classes")
 	flags.StringVar((*string)(&f.activation), "activation", "saturating", "saturating, linear, step, logistic or gaussian")
 	flags.StringVar((*string)(&f.Rule), "rule", "", "delta or gradient (default delta; gradient for gaussian)")
-	flags.Float64Var(&f.Rate, "rate", 0, "learning rate (default 0.0001; for a table, 0.1 over its longest squared pattern)")
+	flags.Float64Var(&f.Rate, "rate", 0, "learning rate (default 0.0001; over the longest squared pattern, 0.1 for a table and 0.5 for a code)")
 	flags.IntVar(&f.Epochs, "epochs", f.Epochs, "most passes through the patterns")
 	flags.Float64Var(&f.Goal, "goal", f.Goal, "stop when half the summed squared error is below this; 0.005 for columns of targets")
 	flags.BoolVar(&f.WinnerTakeAll, "winner-take-all", false, "let the winner take all before the error is taken")
@@ -101,7 +105,7 @@ func (f *trainFlags) resume(r *run) (*model.Model, error) {
 	if r.cmd.Flags().Changed("activation") {
 		m.Network.Activation = f.activation
 	}
-	return m, refuseFlags(r.cmd, "with --continue", "start-spread", "targets", "inputs", "classes")
+	return m, refuseFlags(r.cmd, "with --continue", "code", "prototypes", "prototype-count", "start-spread", "targets", "inputs", "classes")
 }
 
 func (f *trainFlags) fromStimuli(r *run, t *view.Training) (patterns perceptron.Patterns, err error) {
@@ -121,7 +125,7 @@ func (f *trainFlags) fromStimuli(r *run, t *view.Training) (patterns perceptron.
 		t.Stimuli, err = f.glyphs(r, nil)
 	}
 	if err == nil && t.Model == nil {
-		t.Model, err = model.New(t.Stimuli, f.activation)
+		t.Model, err = f.newModel(r, code.Kind(f.code), t.Stimuli, f.activation)
 	}
 	if err != nil {
 		return patterns, err
@@ -130,7 +134,7 @@ func (f *trainFlags) fromStimuli(r *run, t *view.Training) (patterns perceptron.
 }
 
 func (f *trainFlags) fromTable(r *run, t *view.Training) (patterns perceptron.Patterns, err error) {
-	if err := refuseFlags(r.cmd, "with --patterns", append(glyphFlags, "size", "ink")...); err != nil {
+	if err := refuseFlags(r.cmd, "with --patterns", append(glyphFlags, "size", "ink", "code", "prototypes", "prototype-count")...); err != nil {
 		return patterns, err
 	}
 	rows, err := load(r, f.patterns, func(file io.Reader) (*model.Table, error) {
@@ -165,6 +169,8 @@ func (f *trainFlags) settle(r *run, m *model.Model, patterns perceptron.Patterns
 	if !r.cmd.Flags().Changed("rate") {
 		if f.Rate = perceptron.LetterSettings().Rate; m.Columns != nil {
 			f.Rate = 0.1 / longest
+		} else if m.Code() != nil {
+			f.Rate = 0.5 / longest // No step then removes more than half of a linear unit's error.
 		}
 	}
 	if !r.cmd.Flags().Changed("goal") && m.Graded() {
@@ -204,6 +210,9 @@ func saveTraining(r *run, t view.Training) {
 				w.Row(m.Labels[i/len(m.Columns)], m.Columns[i%len(m.Columns)], weight)
 			}
 		})
+	}
+	if c := m.Code(); c != nil {
+		r.settings["code"], r.results["inputs"] = c.Kind(), c.Len()
 	}
 	last := history[len(history)-1]
 	r.settings["size"] = fmt.Sprintf("%dx%d", m.Width, m.Height)

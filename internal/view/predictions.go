@@ -82,5 +82,6 @@ func (p Predictions) Report(r *report.Report) {
 			r.Find("%s: %s", row.Input, row.Response)
 		}
 	}
+	CodeMethod(r, p.Model)
 	r.Method("The response was the most active of %s; net input settled it where outputs had saturated.", Count(len(p.Model.Labels), string(p.Model.Network.Activation)+" unit"))
 }

@@ -36,6 +36,9 @@ func (t Training) Report(r *report.Report) {
 	t.findings(r)
 	if m.Columns != nil {
 		t.tableWeights(r)
+	} else if m.Code() != nil {
+		r.Title = "What the perceptron learns from the " + string(m.Code().Kind()) + " code"
+		t.codeOutputs(r)
 	} else {
 		r.Figure("diagnostic", t.Diagnostic(), "Diagnostic regions: each unit's weights above an eighth of their range, in red, over its stimulus in grey.")
 		r.Section("All the weights")
@@ -170,6 +173,7 @@ func (t Training) Methods(r *report.Report) {
 	default:
 		r.Method("The stimuli were %d images of %d×%d px; %s", t.Stimuli.Len(), m.Width, m.Height, Coding(origin))
 	}
+	CodeMethod(r, m)
 	start, order := "started at 0", "a fixed order"
 	if t.Continued {
 		start = "started from a saved model"

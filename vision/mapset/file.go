@@ -34,7 +34,12 @@ type Selection struct {
 	Layer string
 	// Axis is the axis that counts the maps. Empty leaves it to the file.
 	Axis Axis
+	// Coded accepts the weights of a model that has an input code, which are otherwise refused with ErrCoded.
+	Coded bool
 }
+
+// ErrCoded refuses the file of a model that has an input code.
+var ErrCoded = errors.New("this model has an input code, so its weights are not pictures; for its diagnostic regions, run Bubbles on it with deltalab observe bubbles --model, and then deltalab analyze")
 
 // Read reads a map set as the function Read does.
 func (sel Selection) Read(r io.Reader) (*Set, error) {
@@ -58,6 +63,9 @@ func (sel Selection) Read(r io.Reader) (*Set, error) {
 	}
 	if err := s.readMeta(array.Find(file.Arrays, "meta")); err != nil {
 		return nil, err
+	}
+	if s.meta["code"] != nil && !sel.Coded {
+		return nil, ErrCoded
 	}
 	if err := s.restore(file.Arrays); err != nil {
 		return nil, err

@@ -19,11 +19,14 @@ type stored struct {
 	ClassColumn string                `json:"class_column,omitempty"`
 }
 
-// Write writes the model as a map set of its weights, with a bias array.
+// Write writes the model as a map set of its weights, with a bias array and its code.
 func (m *Model) Write(w io.Writer) error {
 	set := m.Templates()
 	set.SetLayer("bias", m.Network.Bias, len(m.Labels))
 	if err := set.SetMeta("model", stored{m.Network.Activation, m.Origin, m.Columns, m.ClassColumn}); err != nil {
+		return err
+	}
+	if err := m.writeCode(set); err != nil {
 		return err
 	}
 	return set.Write(w)
@@ -32,7 +35,7 @@ func (m *Model) Write(w io.Writer) error {
 // Read reads a model. Any other map set is taken as the weights of saturating
 // units, with biases of 0 unless it has a bias array.
 func Read(r io.Reader) (*Model, error) {
-	set, err := mapset.Read(r)
+	set, err := mapset.Selection{Coded: true}.Read(r)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +55,13 @@ func Read(r io.Reader) (*Model, error) {
 	case about.Columns != nil && len(about.Columns) != set.Width*set.Height:
 		return nil, errors.New("the model's columns do not match its weights")
 	}
-	return &Model{
+	m := &Model{
 		Network: &perceptron.Network{Activation: about.Activation, Weights: set.Pix, Bias: bias},
 		Labels:  set.Labels, Width: set.Width, Height: set.Height,
 		Origin: about.Origin, Columns: about.Columns, ClassColumn: about.ClassColumn,
-	}, about.Activation.Check(perceptron.Delta)
+	}
+	if err := m.readCode(set); err != nil {
+		return nil, err
+	}
+	return m, about.Activation.Check(perceptron.Delta)
 }

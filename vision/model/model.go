@@ -10,6 +10,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
+	"github.com/deltalab-go/deltalab/vision/code"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
 )
@@ -27,6 +28,10 @@ type Model struct {
 	Columns []string
 	// ClassColumn names the column of classes, if a model of a table learned one.
 	ClassColumn string
+
+	code   code.Code
+	centre []float64
+	scale  float64
 }
 
 // Graded reports whether each unit learned a column of targets, and not a class.
@@ -59,6 +64,8 @@ func (m *Model) Inputs(stimuli *mapset.Set) ([][]float64, error) {
 	case stimuli.Width != m.Width || stimuli.Height != m.Height:
 		return nil, fmt.Errorf("the stimuli are %d×%d pixels and the model takes %d×%d; resample them with --size %[3]dx%[4]d",
 			stimuli.Width, stimuli.Height, m.Width, m.Height)
+	case m.code != nil:
+		return m.encode(stimuli)
 	}
 	return slices.Collect(slices.Chunk(stimuli.Pix, m.Width*m.Height)), nil
 }
@@ -95,6 +102,10 @@ func (m *Model) Respond(input []float64) (response string, outputs []float64) {
 }
 
 // Templates returns each unit's weights as a map. They share the network's memory.
+// Weights over a Code are no pictures, and come as maps one row high.
 func (m *Model) Templates() *mapset.Set {
+	if m.code != nil {
+		return &mapset.Set{Width: m.code.Len(), Height: 1, Labels: m.Labels, Pix: m.Network.Weights}
+	}
 	return &mapset.Set{Width: m.Width, Height: m.Height, Labels: m.Labels, Pix: m.Network.Weights}
 }
