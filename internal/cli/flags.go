@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,6 +40,21 @@ func (s *imageSize) Set(value string) error {
 		return errors.New("expected pixels, as in 128 or 160x120")
 	}
 	return limit.Image(s.width, s.height)
+}
+
+// fileList is a flag that names one more file each time it is given.
+type fileList []string
+
+func (l *fileList) Type() string { return "file" }
+
+func (l *fileList) String() string { return strings.Join(*l, ", ") }
+
+func (l *fileList) Set(path string) error {
+	if slices.Contains(*l, path) {
+		return errors.New("it is given twice")
+	}
+	*l = append(*l, path)
+	return nil
 }
 
 // byteSize is a flag such as 64MiB.

@@ -22,7 +22,7 @@ import (
 // stimulusFlags say which glyphs to draw, or how to read images.
 type stimulusFlags struct {
 	letters, chars, words string
-	font                  string
+	fonts                 fileList
 	fontIndex             int
 	fontSize              float64
 	size                  imageSize
@@ -38,7 +38,7 @@ func (s *stimulusFlags) add(cmd *cobra.Command, letters string) {
 	flags.StringVar(&s.letters, "letters", letters, "the paper's alphabet: upper at 128 px or lower at 188 px")
 	flags.StringVar(&s.chars, "chars", "", "draw each character of this `text`")
 	flags.StringVar(&s.words, "words", "", "draw words or clusters: a `list` between commas or spaces, or a file with one a line")
-	flags.StringVar(&s.font, "font", "", "TTF, OTF or TTC `file` (default Liberation Sans)")
+	flags.Var(&s.fonts, "font", "TTF, OTF or TTC `file`; repeat it for several fonts (the default, Liberation Sans, is named default)")
 	flags.IntVar(&s.fontIndex, "font-index", 0, "face within a TTC file, from 0")
 	flags.Float64Var(&s.fontSize, "font-size", 0, "font size in pixels (default two thirds of the height)")
 	flags.Var(&s.size, "size", "canvas for glyphs, or the size to resample images to: N or WxH")
@@ -58,7 +58,7 @@ func (s *stimulusFlags) glyphs(r *run, trained *stimulus.Layout) (*mapset.Set, e
 	if err != nil {
 		return nil, err
 	}
-	font, err := s.loadFont(r, s.font)
+	fonts, err := s.loadFonts(r)
 	if err != nil {
 		return nil, err
 	}
@@ -70,17 +70,28 @@ func (s *stimulusFlags) glyphs(r *run, trained *stimulus.Layout) (*mapset.Set, e
 	if r.cmd.Flags().Changed("font-size") {
 		layout = layout.WithFontSize(s.fontSize)
 	}
-	if trained == nil {
-		if layout, err = layout.Fit(texts, font, isWords && s.size.width == 0); err != nil {
+	for i := 0; trained == nil && i < len(fonts); i++ {
+		if layout, err = layout.Fit(texts, fonts[i], isWords && s.size.width == 0); err != nil {
 			return nil, err
 		}
 	}
-	return stimulus.Glyphs(texts, font, layout)
+	return stimulus.GlyphsInFonts(texts, fonts, layout)
+}
+
+func (s *stimulusFlags) loadFonts(r *run) (fonts []stimulus.Font, err error) {
+	if s.fonts.String() == "" {
+		return []stimulus.Font{{}}, refuseFlags(r.cmd, "without --font", "font-index")
+	}
+	fonts = make([]stimulus.Font, len(s.fonts))
+	for i := 0; err == nil && i < len(fonts); i++ {
+		fonts[i], err = s.loadFont(r, s.fonts[i])
+	}
+	return fonts, err
 }
 
 func (s *stimulusFlags) loadFont(r *run, path string) (stimulus.Font, error) {
-	if path == "" {
-		return stimulus.Font{}, refuseFlags(r.cmd, "without --font", "font-index")
+	if path == "" || path == "default" {
+		return stimulus.Font{}, nil
 	}
 	return load(r, path, func(file io.Reader) (stimulus.Font, error) {
 		var data bytes.Buffer

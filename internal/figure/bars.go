@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -21,6 +22,8 @@ type Bars struct {
 type Group struct {
 	Name   string
 	Values []float64
+	// Low and High, if not nil, are the ends of an interval to draw on each bar.
+	Low, High []float64
 }
 
 // Render draws the first MostPanels categories as SVG.
@@ -42,7 +45,12 @@ func (b Bars) Render() ([]byte, string, error) {
 		}
 		bars.Color, bars.LineStyle.Width = palette[g%len(palette)], 0
 		bars.Offset = bars.Width * vg.Length(2*g+1-len(b.Groups)) / 2
-		if p.Add(bars); group.Name != "" {
+		for _, high := range group.High {
+			if high > p.Y.Max {
+				p.Y.Max = high
+			}
+		}
+		if p.Add(bars, whiskers{group, bars}); group.Name != "" {
 			legend.Add(printable(group.Name, 28), bars)
 		}
 	}
@@ -56,4 +64,22 @@ func (b Bars) Render() ([]byte, string, error) {
 	svg := vgsvg.New(width, 270)
 	drawWithLegend(p, legend, draw.Crop(draw.New(svg), 4, -8, 4, -8))
 	return finish(svg)
+}
+
+// whiskers draws the intervals of a group over its bars.
+type whiskers struct {
+	Group
+	bars *plotter.BarChart
+}
+
+func (w whiskers) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	style, half := plotter.DefaultLineStyle, min(3, w.bars.Width/3)
+	for i := range min(len(w.Low), len(w.bars.Values)) {
+		if x, low, high := toX(float64(i))+w.bars.Offset, toY(w.Low[i]), toY(w.High[i]); low <= high {
+			c.StrokeLine2(style, x, low, x, high)
+			c.StrokeLine2(style, x-half, low, x+half, low)
+			c.StrokeLine2(style, x-half, high, x+half, high)
+		}
+	}
 }

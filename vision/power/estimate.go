@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/deltalab-go/deltalab/internal/interval"
 )
 
 // Estimate is a value with its 95% confidence interval.
@@ -28,11 +30,9 @@ func curve(trials []int, outcomes [][][]outcome, image int) []Point {
 	return points
 }
 
-// wilson returns k/n with the score interval of Wilson (1927).
 func wilson(k, n int) Estimate {
-	z, share := distuv.UnitNormal.Quantile(0.975), float64(k)/float64(n)
-	centre, half, total := float64(k)+z*z/2, z*math.Sqrt(float64(k)*(1-share)+z*z/4), float64(n)+z*z
-	return Estimate{share, min(share, max(0, (centre-half)/total)), max(share, min(1, (centre+half)/total))}
+	share, low, high := interval.Wilson(k, n)
+	return Estimate{share, low, high}
 }
 
 func meanCorrelation(values []float64) Estimate {
