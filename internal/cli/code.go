@@ -20,7 +20,7 @@ type codeFlags struct {
 
 func (f *codeFlags) addCodeFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.code, "code", string(code.Pixels), "input `code`: pixels, pyramid, gabor, phog, sift or shape-context")
+	flags.StringVar(&f.code, "code", string(code.Pixels), "input `code`: pixels, pyramid, gabor, phog, sift or shape-context; to compare codes, several between commas, or all")
 	flags.StringVar(&f.prototypes, "prototypes", "", "add to the gabor code a layer of prototypes, sampled from this `folder` of images or map set")
 	flags.IntVar(&f.prototypeCount, "prototype-count", 256, "`number` of prototypes")
 }
@@ -34,8 +34,6 @@ func (f *codeFlags) newModel(r *run, kind code.Kind, stimuli *mapset.Set, activa
 		err = refuseFlags(r.cmd, "without --prototypes", "prototype-count")
 	case kind == code.Gabor:
 		c, err = f.sample(r, imageSize{stimuli.Width, stimuli.Height})
-	case f.code == string(kind):
-		err = refuseFlags(r.cmd, "without --code gabor", "prototypes")
 	}
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
-	"github.com/deltalab-go/deltalab/vision/code"
+	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/model"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
 )
@@ -21,6 +22,7 @@ import (
 type trainFlags struct {
 	stimulusFlags
 	codeFlags
+	variationFlags
 	perceptron.Settings
 	images, patterns, from string
 	columns                model.Columns
@@ -34,16 +36,19 @@ func trainCommand(r *run) *cobra.Command {
 		Use:   "train",
 		Short: "Train a perceptron on letters, images or a table, and show what it finds diagnostic",
 		Long: `Train a single-layer perceptron online. The defaults are those of the letter paper.
-Writes model.npz, stimuli.npz, history.csv and units.csv.`,
+Writes model.npz, stimuli.npz, history.csv and units.csv, and after a test on
+unseen examples accuracy.csv.`,
 		Example: `  deltalab train --letters lower
   deltalab train --chars АБВГДЕЖЗ --font Arial.ttf
   deltalab train --images faces --size 96x128
   deltalab train --code gabor --prototypes photographs
+  deltalab train --code all --jitter 8 --size-jitter 0.1 --test-font Times.ttf
   deltalab train --patterns xor.csv --activation gaussian`,
 		Args: arguments(0, 0),
 	}
 	f.stimulusFlags.add(cmd, "upper")
 	f.addCodeFlags(cmd)
+	f.variationFlags.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.images, "images", "", "`folder` of images (a file or a subfolder for each label), or a map set")
 	flags.StringVar(&f.patterns, "patterns", "", "`table` of inputs and targets")
@@ -73,27 +78,35 @@ func (f *trainFlags) train(r *run) (err error) {
 			return err
 		}
 	}
-	var patterns perceptron.Patterns
-	if r.cmd.Flags().Changed("patterns") {
-		patterns, err = f.fromTable(r, &t)
-	} else {
-		patterns, err = f.fromStimuli(r, &t)
+	if !r.cmd.Flags().Changed("patterns") {
+		if err := f.fromStimuli(r, &t); err != nil {
+			return err
+		}
+		return f.trainCodes(r, t)
+	}
+	patterns, err := f.fromTable(r, &t)
+	if err == nil {
+		err = f.learn(r, &t, patterns, "training")
 	}
 	if err != nil {
 		return err
 	}
+	t.Report(&r.Report)
+	saveTraining(r, t, t.Stimuli)
+	return nil
+}
+
+func (f *trainFlags) learn(r *run, t *view.Training, patterns perceptron.Patterns, what string) (err error) {
 	if err := f.settle(r, t.Model, patterns); err != nil {
 		return err
 	}
-	progress, finish := r.progress("training")
+	progress, finish := r.progress(what)
 	f.Progress, f.Seed = progress, r.seed
 	t.Result, err = t.Model.Network.Train(r.ctx, patterns, f.Settings)
 	if finish(); err != nil {
 		return err
 	}
 	t.Settings, t.Spread, t.Continued, t.Font = f.Settings, f.spread, f.from != "", f.labelFont
-	t.Report(&r.Report)
-	saveTraining(r, t)
 	return nil
 }
 
@@ -108,9 +121,9 @@ func (f *trainFlags) resume(r *run) (*model.Model, error) {
 	return m, refuseFlags(r.cmd, "with --continue", "code", "prototypes", "prototype-count", "start-spread", "targets", "inputs", "classes")
 }
 
-func (f *trainFlags) fromStimuli(r *run, t *view.Training) (patterns perceptron.Patterns, err error) {
+func (f *trainFlags) fromStimuli(r *run, t *view.Training) (err error) {
 	if err := refuseFlags(r.cmd, "without --patterns", "targets", "inputs", "classes"); err != nil {
-		return patterns, err
+		return err
 	}
 	switch {
 	case r.cmd.Flags().Changed("images"):
@@ -124,17 +137,11 @@ func (f *trainFlags) fromStimuli(r *run, t *view.Training) (patterns perceptron.
 	default:
 		t.Stimuli, err = f.glyphs(r, nil)
 	}
-	if err == nil && t.Model == nil {
-		t.Model, err = f.newModel(r, code.Kind(f.code), t.Stimuli, f.activation)
-	}
-	if err != nil {
-		return patterns, err
-	}
-	return t.Model.Patterns(t.Stimuli)
+	return err
 }
 
 func (f *trainFlags) fromTable(r *run, t *view.Training) (patterns perceptron.Patterns, err error) {
-	if err := refuseFlags(r.cmd, "with --patterns", append(glyphFlags, "size", "ink", "code", "prototypes", "prototype-count")...); err != nil {
+	if err := refuseFlags(r.cmd, "with --patterns", append(slices.Concat(glyphFlags, variationFlagNames), "size", "ink", "code", "prototypes", "prototype-count")...); err != nil {
 		return patterns, err
 	}
 	rows, err := load(r, f.patterns, func(file io.Reader) (*model.Table, error) {
@@ -190,10 +197,10 @@ func (f *trainFlags) settle(r *run, m *model.Model, patterns perceptron.Patterns
 	return nil
 }
 
-func saveTraining(r *run, t view.Training) {
+func saveTraining(r *run, t view.Training, stimuli *mapset.Set) {
 	m, history := t.Model, t.Result.History
 	r.save("model.npz", m.Write)
-	r.save("stimuli.npz", t.Stimuli.Write)
+	r.save("stimuli.npz", stimuli.Write)
 	r.saveTable("history.csv", "epoch,error,accuracy", func(w *table.Writer) {
 		for i, epoch := range history {
 			w.Row(i+1, epoch.Error, epoch.Accuracy)

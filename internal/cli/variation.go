@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +15,9 @@ import (
 	"github.com/deltalab-go/deltalab/internal/table"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/internal/view"
+	"github.com/deltalab-go/deltalab/vision/code"
 	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/model"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
 )
 
@@ -36,6 +38,69 @@ func (v *variationFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&v.testExamples, "test-examples", 20, "jittered examples of each stimulus to test on")
 	flags.Var(&v.testFonts, "test-font", "test on the glyphs in the font of this `file`; may be repeated")
 	flags.Var(&v.testImages, "test-images", "test on this `folder` of images, or map set; may be repeated")
+}
+
+// trainCodes trains a model with each code on the same examples of t's stimuli, and tests it.
+func (f *trainFlags) trainCodes(r *run, t view.Training) error {
+	kinds, err := f.kinds(r, t.Model)
+	if err != nil {
+		return err
+	}
+	g, err := f.vary(r, t.Stimuli)
+	if err != nil {
+		return err
+	}
+	t.Stimuli = g.Examples
+	var first output.Values
+	for _, kind := range kinds {
+		if f.from == "" {
+			if t.Model, err = f.newModel(r, kind, t.Stimuli, f.activation); err != nil {
+				return err
+			}
+		}
+		patterns, err := t.Model.Patterns(t.Stimuli)
+		if err == nil {
+			err = f.learn(r, &t, patterns, "training on "+string(kind))
+		}
+		if err == nil {
+			err = addLearner(r, &g, t, string(kind))
+		}
+		if err != nil && len(kinds) > 1 {
+			return fmt.Errorf("with the code %s: %w", kind, err)
+		} else if err != nil {
+			return err
+		}
+		if first == nil {
+			first = maps.Clone(r.settings)
+		}
+	}
+	r.settings = first // The summary describes model.npz.
+	g.Report(&r.Report)
+	saveAccuracy(r, g)
+	return nil
+}
+
+// kinds returns the codes that --code lists, or that of a model to continue.
+func (f *trainFlags) kinds(r *run, continued *model.Model) (kinds []code.Kind, err error) {
+	switch {
+	case continued != nil && continued.Code() != nil:
+		return []code.Kind{continued.Code().Kind()}, nil
+	case f.code == "all":
+		return code.Kinds(), nil
+	}
+	for name := range strings.SplitSeq(f.code, ",") {
+		kind := code.Kind(strings.TrimSpace(name))
+		if err := text.OneOf("the code", kind, code.Kinds()...); err != nil {
+			return nil, err
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if !slices.Contains(kinds, code.Gabor) {
+		err = refuseFlags(r.cmd, "without --code gabor", "prototypes")
+	}
+	return kinds, err
 }
 
 // vary makes the examples to train on, and the sets of unseen ones.
@@ -146,7 +211,7 @@ func addTest(r *run, g *view.Generalisation, key, name string, set *mapset.Set) 
 	if slices.ContainsFunc(g.Tests, func(t view.Test) bool { return t.Name == name }) {
 		name = key
 	}
-	g.Tests = append(g.Tests, view.Test{Key: key, Name: cmp.Or(name, key), Examples: unseen})
+	g.Tests = append(g.Tests, view.Test{Key: key, Name: name, Examples: unseen})
 	held := len(g.Examples.Pix)
 	for _, test := range g.Tests {
 		held += len(test.Examples.Pix)
