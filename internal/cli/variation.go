@@ -129,17 +129,15 @@ func (f *trainFlags) vary(r *run, stimuli *mapset.Set) (g view.Generalisation, e
 			return g, fmt.Errorf("--test-font %s: %w", path, err)
 		}
 	}
-	ink := stimulus.AutoInk
+	ink := stimulus.Ink(f.ink)
 	if origin.Ink != "" && !origin.Detected {
 		ink = origin.Ink
-	} else if r.cmd.Flags().Changed("ink") {
-		ink = stimulus.Ink(f.ink)
 	}
 	for _, path := range f.testImages {
 		set, _, err := r.images(path, ink, imageSize{stimuli.Width, stimuli.Height})
 		if err == nil {
 			made, _ := stimulus.OriginOf(set)
-			r.Method("The test images in %s were fitted to the training canvas; %s", path, view.Coding(made))
+			r.Method("The test images in %s were fitted to the training canvas and not jittered; %s", path, view.Coding(made))
 			err = addTest(r, &g, "images "+path, filepath.Base(path), set)
 		}
 		if err != nil {
@@ -186,8 +184,10 @@ func (f *trainFlags) fontExamples(r *run, g view.Generalisation, path string, la
 	if err != nil {
 		return nil, err
 	}
-	if stimulus.Unseen(set, g.Stimuli).Len() == 0 {
+	if set = stimulus.Unseen(set, g.Stimuli); set.Len() == 0 {
 		return nil, errors.New("its glyphs are those of a training font; expected a font that was not learned")
+	} else if seen := len(texts) - set.Len(); seen > 0 {
+		r.Warn("Left out of the test on font %s: %d of %d glyphs, which equal those of a training font.", path, seen, len(texts))
 	}
 	if !g.Jittered() {
 		return set, nil

@@ -96,7 +96,7 @@ func (g Generalisation) training(r *report.Report) {
 	if unfinished != nil {
 		r.Warn("With %s, some training examples were still wrong at the epoch limit. More --epochs or another --rate may change the order of the codes.", strings.Join(unfinished, ", "))
 	}
-	r.Find("model.npz holds the first code, %s, which is described below. The others are in model-CODE.npz.", g.Learners[0].Code)
+	r.Find("model.npz holds the first code, %s, and what follows is about it. The others are in model-CODE.npz.", g.Learners[0].Code)
 }
 
 func (g Generalisation) bars() figure.Bars {
@@ -135,11 +135,14 @@ func (g Generalisation) samples() figure.Grid {
 
 func (g Generalisation) methods(r *report.Report) {
 	if j := g.Jitter; g.Jittered() {
-		r.Method("Those training patterns were %s of each of %d originals, scaled about the canvas's centre by a uniform draw from %.4g to %.4g and shifted by uniform draws within ±%v px along each axis (seed %d). Test examples were drawn in the same way from other random streams, but test images were not jittered.",
+		r.Method("The training stimuli were jittered: they were %s of each of %d originals, scaled about the canvas's centre by a uniform draw from %.4g to %.4g and shifted by uniform draws within ±%v px along each axis (seed %d). Test examples were drawn in the same way from other random streams.",
 			Count(g.Examples.Len()/g.Stimuli.Len(), "example"), g.Stimuli.Len(), 1-j.Size, 1+j.Size, j.Position, j.Seed)
 	}
 	for _, l := range g.Learners[1:] {
 		r.Method("The same examples were learned with the code %s at the rate %.4g for %s.", l.Code, l.Settings.Rate, Count(len(l.Result.History), "epoch"))
+		if c := l.Model.Code(); c != nil {
+			r.Method("It had %s, centred and scaled by the training set: %s.", Count(c.Len(), "value"), c)
+		}
 	}
 	if g.Tests != nil {
 		r.Method("No test example equalled a training example. The response was the most active unit. Intervals are Wilson's, and cover the draw of test examples, not that of training examples or the choice of fonts.")
