@@ -90,7 +90,7 @@ func (f *trainFlags) kinds(r *run, continued *model.Model) (kinds []code.Kind, e
 	}
 	for name := range strings.SplitSeq(f.code, ",") {
 		kind := code.Kind(strings.TrimSpace(name))
-		if err := text.OneOf("the code", kind, code.Kinds()...); err != nil {
+		if err := text.OneOf("code", kind, code.Kinds()...); err != nil {
 			return nil, err
 		}
 		if !slices.Contains(kinds, kind) {
@@ -126,7 +126,7 @@ func (f *trainFlags) vary(r *run, stimuli *mapset.Set) (g view.Generalisation, e
 			err = addTest(r, &g, "font "+path, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), set)
 		}
 		if err != nil {
-			return g, fmt.Errorf("--test-font %s: %w", path, err)
+			return g, fmt.Errorf("--test-font: %w", namingFile(path, err))
 		}
 	}
 	ink := stimulus.Ink(f.ink)
@@ -141,13 +141,21 @@ func (f *trainFlags) vary(r *run, stimuli *mapset.Set) (g view.Generalisation, e
 			err = addTest(r, &g, "images "+path, filepath.Base(path), set)
 		}
 		if err != nil {
-			return g, fmt.Errorf("--test-images %s: %w", path, err)
+			return g, fmt.Errorf("--test-images: %w", namingFile(path, err))
 		}
 	}
 	if f.from != "" && len(f.testFonts)+len(f.testImages) > 0 {
 		r.Warn("The test examples are unseen in this run. Whether %s had learned them is not known.", f.from)
 	}
 	return g, nil
+}
+
+// namingFile puts a path before an error that does not start with it.
+func namingFile(path string, err error) error {
+	if strings.HasPrefix(err.Error(), path+": ") {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 func (f *trainFlags) jitterExamples(r *run, g *view.Generalisation) error {

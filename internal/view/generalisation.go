@@ -135,8 +135,8 @@ func (g Generalisation) samples() figure.Grid {
 
 func (g Generalisation) methods(r *report.Report) {
 	if j := g.Jitter; g.Jittered() {
-		r.Method("The training stimuli were jittered: they were %s of each of %d originals, scaled about the canvas's centre by a uniform draw from %.4g to %.4g and shifted by uniform draws within ±%v px along each axis (seed %d). Test examples were drawn in the same way from other random streams.",
-			Count(g.Examples.Len()/g.Stimuli.Len(), "example"), g.Stimuli.Len(), 1-j.Size, 1+j.Size, j.Position, j.Seed)
+		r.Method("The training stimuli were jittered: they were %s of each of %d originals, scaled about the canvas's centre by a uniform draw within ±%.4g%% and shifted by uniform draws within ±%v px along each axis (seed %d). Test examples were drawn in the same way from other random streams.",
+			Count(g.Examples.Len()/g.Stimuli.Len(), "example"), g.Stimuli.Len(), 100*j.Size, j.Position, j.Seed)
 	}
 	for _, l := range g.Learners[1:] {
 		r.Method("The same examples were learned with the code %s at the rate %.4g for %s.", l.Code, l.Settings.Rate, Count(len(l.Result.History), "epoch"))
