@@ -42,7 +42,7 @@ func TestPlotsAreWellFormedWhateverTheyHold(t *testing.T) {
 		Chart{Title: label, Series: []Series{{Name: label, X: []float64{1, 2, 3}, Y: []float64{0, math.NaN(), 0}, Labels: []string{label, "", ""}}}},
 		Chart{Title: label, LogY: true, Breaks: []float64{1}, Series: []Series{{X: []float64{1}, Y: []float64{0}}}},
 		Chart{Title: label, LogY: true, Series: []Series{{X: long, Y: long}}},
-		Bars{Categories: []string{label, "b"}, Groups: []Group{{label, []float64{math.Inf(1), 0}}}},
+		Bars{Categories: []string{label, "b"}, Groups: []Group{{label, []float64{math.Inf(1), 0}, []float64{math.NaN(), 0}, []float64{math.NaN(), 1}}}},
 	} {
 		data, _, err := f.Render()
 		found := false

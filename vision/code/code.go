@@ -54,7 +54,7 @@ const leastSide = 16
 
 // New returns a code for images of a size. All but Pixels need 16 pixels a side.
 func New(kind Kind, width, height int) (Code, error) {
-	if err := text.OneOf("the code", kind, Kinds()...); err != nil {
+	if err := text.OneOf("code", kind, Kinds()...); err != nil {
 		return nil, err
 	}
 	f := frame{kind, width, height}
