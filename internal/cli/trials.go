@@ -30,14 +30,19 @@ type trialFlags struct {
 	noise, masks, array string
 }
 
-func (f *trialFlags) add(cmd *cobra.Command) {
+func (f *trialFlags) addGeometry(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(&f.size, "size", "size of the stimuli in pixels")
 	flags.Float64Var(&f.sigma, "sigma", 0, "SD in pixels of a bubble in the finest band; for a stack, of the smoothing (default none)")
 	flags.IntVar(&f.Bands, "bands", 0, "number of bands (default as many as the bubbles use)")
 	flags.StringVar((*string)(&f.Origin), "origin", "0", "where positions count from: 0 or 1 at the top left, or centre with y up")
-	flags.StringVar(&f.Outcome, "outcome", "", "`column` to explain, such as rt (default correct)")
 	flags.StringArrayVar(&f.Where, "where", nil, "keep only trials that meet a `condition`, such as block=2|3 or rt<5; repeat for several")
+}
+
+func (f *trialFlags) add(cmd *cobra.Command) {
+	f.addGeometry(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.Outcome, "outcome", "", "`column` to explain, such as rt (default correct)")
 	flags.StringVar(&f.masks, "masks", "", "`stack` of each trial's finished mask, as .npy, .npz or .mat")
 	flags.StringVar(&f.noise, "noise", "", "`stack` of each trial's noise, for reverse correlation")
 	flags.StringVar(&f.array, "array", "", "`name` of the stack in its file, if there are several arrays")

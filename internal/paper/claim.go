@@ -5,6 +5,7 @@ package paper
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/deltalab-go/deltalab/internal/report"
 )
@@ -41,7 +42,9 @@ type Options struct {
 	// Paper is "letters" or "contingency", or empty for both.
 	Paper string
 	Seed  uint64
-	// Progress is called after each section.
+	// Human holds trials of people, for one alphabet or both.
+	Human []Human
+	// Progress is told how much is done.
 	Progress func(done, total int)
 }
 
@@ -53,23 +56,30 @@ type study struct {
 	paper     string
 	claims    []Claim
 	alphabets []*alphabet
+	// progress is told how much of the current section is done.
+	progress func(share float64)
 }
 
 // section checks the claims of one part of a paper, and adds its figures to the report.
 type section struct {
 	paper, heading string
 	check          func(*study) error
+	// cost is about how many seconds it takes, for the progress.
+	cost int
 }
 
 var sections = []section{
-	{"letters", "Letters: the perceptron learns both alphabets", (*study).learning},
-	{"letters", "Letters: hard letters get large weights", (*study).norms},
-	{"letters", "Letters: weight gathers on the part that tells two letters apart", (*study).criticalParts},
-	{"letters", "Letters: what reverse correlation and Bubbles measure", (*study).twoMethods},
-	{"letters", "Letters: classification images of simulated observers", (*study).simulatedImages},
-	{"contingency", "Output units: what one unit can compute", (*study).logic},
-	{"contingency", "Output units: the perceptron matches probabilities", (*study).probabilityMatching},
-	{"contingency", "Output units: outputs, weights and ΔP", (*study).deltaP},
+	{"letters", "Letters: the perceptron learns both alphabets", (*study).learning, 1},
+	{"letters", "Letters: hard letters get large weights", (*study).norms, 0},
+	{"letters", "Letters: weight gathers on the part that tells two letters apart", (*study).criticalParts, 0},
+	{"letters", "Letters: what reverse correlation and Bubbles measure", (*study).twoMethods, 3},
+	{"letters", "Letters: classification images of simulated observers", (*study).simulatedImages, 20},
+	{"letters", "Letters: Figure 1 and Table 1, templates against classification images", (*study).table1, 6},
+	{"letters", "Letters: Figure 2, the kinds of feature", (*study).figure2, 1},
+	{"letters", "Letters: Figure 3, norms against the bubbles needed", (*study).figure3, 0},
+	{"contingency", "Output units: what one unit can compute", (*study).logic, 0},
+	{"contingency", "Output units: the perceptron matches probabilities", (*study).probabilityMatching, 0},
+	{"contingency", "Output units: outputs, weights and ΔP", (*study).deltaP, 0},
 }
 
 func (s *study) claim(claim, published, obtained string, verdict Verdict, note string) {
@@ -80,10 +90,12 @@ func (s *study) claim(claim, published, obtained string, verdict Verdict, note s
 func Reproduce(ctx context.Context, r *report.Report, options Options) ([]Claim, error) {
 	s := &study{Options: options, ctx: ctx, report: r}
 	r.Title = "The papers' claims, checked"
-	for i, section := range sections {
-		if options.Paper != "" && options.Paper != section.paper {
-			continue
-		}
+	chosen, done, total := slices.DeleteFunc(slices.Clone(sections), func(c section) bool { return options.Paper != "" && options.Paper != c.paper }), 0, 0
+	for _, section := range chosen {
+		total += 1 + 10*section.cost
+	}
+	for _, section := range chosen {
+		s.progress = func(share float64) { options.Progress(done+int(share*float64(1+10*section.cost)), total) }
 		r.Section(section.heading)
 		first := len(s.claims)
 		s.paper = section.paper
@@ -94,7 +106,8 @@ func Reproduce(ctx context.Context, r *report.Report, options Options) ([]Claim,
 		for _, c := range s.claims[first:] {
 			rows.Row(c.Claim, c.Published, c.Obtained, report.Badge(c.Verdict), c.Note)
 		}
-		options.Progress(i+1, len(sections))
+		s.progress(1)
+		done += 1 + 10*section.cost
 	}
 	counts := Tally(s.claims)
 	r.Find("Of %d claims, %d are reproduced, %d are consistent but depend on a setting that the paper leaves open, %d differ, and %d need human data.",

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
+	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/model"
 	"github.com/deltalab-go/deltalab/vision/plane"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
@@ -17,17 +20,24 @@ import (
 type alphabet struct {
 	view.Training
 	letterCase, name string
-	publishedEpochs  int
+	published        published
+	// people is nil unless the user has trials of this alphabet.
+	people *people
 	// perceptron and ideal are the simulated Bubbles experiments.
 	perceptron, ideal *simulation
 }
 
 func (s *study) train(letterCase string, settings perceptron.Settings) (t view.Training, err error) {
 	texts, canvas, _ := stimulus.Letters(letterCase)
-	t.Settings = settings
-	if t.Stimuli, err = stimulus.Glyphs(texts, stimulus.Font{}, canvas); err != nil {
+	stimuli, err := stimulus.Glyphs(texts, stimulus.Font{}, canvas)
+	if err != nil {
 		return t, err
 	}
+	return s.trainOn(stimuli, settings)
+}
+
+func (s *study) trainOn(stimuli *mapset.Set, settings perceptron.Settings) (t view.Training, err error) {
+	t.Stimuli, t.Settings = stimuli, settings
 	if t.Model, err = model.New(t.Stimuli, perceptron.Saturating); err != nil {
 		return t, err
 	}
@@ -41,8 +51,8 @@ func (s *study) train(letterCase string, settings perceptron.Settings) (t view.T
 
 func (s *study) learning() (err error) {
 	s.alphabets = []*alphabet{
-		{letterCase: "upper", name: "capitals", publishedEpochs: 242},
-		{letterCase: "lower", name: "lowercase letters", publishedEpochs: 323},
+		{letterCase: "upper", name: "capitals", published: publishedUpper},
+		{letterCase: "lower", name: "lowercase letters", published: publishedLower},
 	}
 	for _, a := range s.alphabets {
 		settings := perceptron.LetterSettings()
@@ -65,16 +75,16 @@ func (s *study) learning() (err error) {
 	}
 	s.report.Figure("learning", s.alphabets[0].Curves(), "Learning the capitals.")
 	s.report.Method("The paper used Arial; Liberation Sans has its metrics but not its outlines.")
-	return nil
+	return s.analyzePeople()
 }
 
 func (s *study) epochs(a *alphabet, result perceptron.Result, claim, note string) {
 	n := len(result.History)
-	obtained, near := fmt.Sprint(n), math.Abs(float64(n)/float64(a.publishedEpochs)-1) <= 0.25
+	obtained, near := fmt.Sprint(n), math.Abs(float64(n)/float64(a.published.epochs)-1) <= 0.25
 	if result.Stop != perceptron.GoalReached {
 		obtained, near = fmt.Sprintf("not reached in %d", n), false
 	}
-	s.claim(claim, fmt.Sprint(a.publishedEpochs), obtained, ifHolds(near, Consistent), note)
+	s.claim(claim, fmt.Sprint(a.published.epochs), obtained, ifHolds(near, Consistent), note)
 }
 
 func (s *study) norms() error {
@@ -87,7 +97,27 @@ func (s *study) norms() error {
 	s.claim("O and Q are among the largest norms", "O, Q", strings.Join(largest, ", "),
 		ifHolds(slices.Contains(largest, "O") && slices.Contains(largest, "Q"), Reproduced), "Both must be among the five largest.")
 	s.report.Figure("norms", capitals.Norms(), "The norm of each capital's raw weights.")
+	settings := perceptron.LetterSettings()
+	settings.Epochs = 10
+	early, err := s.trainOn(capitals.Stimuli, settings)
+	if err != nil {
+		return err
+	}
+	areaBefore, peakBefore := spread(early.Model.Templates())
+	area, peak := spread(capitals.Model.Templates())
+	s.claim("Weights go from large weak areas to small strong ones", "no figure given",
+		fmt.Sprintf("from %.0f pixels to %.0f, and %.1f times as strong", areaBefore, area, peak/peakBefore), ifHolds(area < areaBefore && peak > peakBefore, Reproduced),
+		"The mean area of a capital's clipped weights and their mean largest value, after 10 epochs and at the end.")
 	return nil
+}
+
+// spread returns the mean area of the clipped maps, and their mean largest value.
+func spread(maps *mapset.Set) (area, peak float64) {
+	for i := range maps.Len() {
+		clipped := maps.Map(i).Clipped().Pix
+		area, peak = area+float64(floats.Count(func(v float64) bool { return v > 0 }, clipped)), peak+slices.Max(clipped)
+	}
+	return area / float64(maps.Len()), peak / float64(maps.Len())
 }
 
 func (s *study) criticalParts() error {

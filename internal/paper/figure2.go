@@ -1,0 +1,153 @@
+package paper
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/deltalab-go/deltalab/internal/figure"
+	"github.com/deltalab-go/deltalab/internal/pearson"
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/internal/view"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/strokes"
+)
+
+// profile is the share of each kind of feature, by the paper's rule.
+type profile []strokes.Profile
+
+func (p profile) shares() (shares []float64) {
+	for _, kind := range p {
+		shares = append(shares, kind.Share)
+	}
+	return shares
+}
+
+func (p profile) of(kind strokes.Kind) strokes.Profile { return p[slices.Index(strokes.Kinds(), kind)] }
+
+// rank counts from 1. A kind that ties with others takes the last of their places, so that a tie is never first.
+func (p profile) rank(kind strokes.Kind) (rank int) {
+	for _, other := range p {
+		if !(other.Share < p.of(kind).Share-1e-12) {
+			rank++
+		}
+	}
+	return rank
+}
+
+func (p profile) top(n int) (kinds []strokes.Kind) {
+	for _, kind := range slices.SortedStableFunc(slices.Values(p), func(a, b strokes.Profile) int { return cmp.Compare(b.Share, a.Share) })[:n] {
+		kinds = append(kinds, kind.Kind)
+	}
+	return kinds
+}
+
+// standing words where terminations come.
+func (p profile) standing() string {
+	byProportion := slices.Clone(p)
+	for i := range byProportion {
+		byProportion[i].Share = p[i].Proportion
+	}
+	return fmt.Sprintf("terminations rank %d of %d (%d by proportion); the first three are %s", p.rank("termination"), len(p), byProportion.rank("termination"), text.List(p.top(3)))
+}
+
+// measure returns the profile of a model's weights, or of the significant pixels of classification images.
+func measure(maps, stimuli *mapset.Set) (profile, error) {
+	if layer, ok := maps.Layers["significant"]; ok {
+		maps = &mapset.Set{Width: maps.Width, Height: maps.Height, Labels: maps.Labels, Pix: layer.Values}
+	}
+	parts, err := strokes.CutAll(stimuli)
+	if err != nil {
+		return nil, err
+	}
+	return strokes.Measure(maps, parts)
+}
+
+func (s *study) figure2() error {
+	s.report.Text("The paper's feature masks are not public, so we cut each letter by its shape. That cut is ours, and it was settled before these results were seen.")
+	for i, a := range s.alphabets {
+		p := a.reference()
+		var profiles []profile
+		for _, pair := range [][2]*mapset.Set{{a.Model.Templates(), a.Stimuli}, {a.ideal.maps, a.Stimuli}, {p.Model.Templates(), p.Stimuli}, {p.maps, p.Stimuli}} {
+			measured, err := measure(pair[0], pair[1])
+			if err != nil {
+				return err
+			}
+			profiles = append(profiles, measured)
+		}
+		model, ideal, theirModel, people := profiles[0], profiles[1], profiles[2], profiles[3]
+		parts, err := strokes.CutAll(a.Stimuli)
+		if err != nil {
+			return err
+		}
+		names, bars, remark := []string{"perceptron", "simulated ideal observer"}, [][]strokes.Profile{model, ideal}, ""
+		if p.human {
+			names, bars = append(names, p.name), append(bars, people)
+		}
+		if i > 0 {
+			remark = " The paper has no such figure, so it is our addition and has no verdict."
+		}
+		s.report.Figure("parts-"+a.letterCase, view.PartsFigure(a.Stimuli, parts), "The parts of the %s.", a.name)
+		s.report.Figure("figure2-"+a.letterCase, view.FeatureBars(names, bars), "Figure 2 for %s: how much each kind of feature is used, by the paper's rule.%s", a.name, remark)
+		if i == 0 {
+			s.modelFeatures(a, model, ideal, parts)
+			s.humanFeatures(p, theirModel, ideal, people)
+		}
+	}
+	return nil
+}
+
+func (s *study) modelFeatures(a *alphabet, model, ideal profile, parts map[string][]strokes.Part) {
+	const ourCut = "It depends on our cut of the letters."
+	s.claim("The perceptron gives most importance to terminations", "first", model.standing(), ifHolds(model.rank("termination") == 1, Consistent), ourCut)
+	v, h := model.of("vertical"), model.of("horizontal")
+	s.claim("It gives more importance to verticals than to horizontals", "verticals above",
+		fmt.Sprintf("%.3f against %.3f (%.3f against %.3f by proportion)", v.Share, h.Share, v.Proportion, h.Proportion), ifHolds(v.Share > h.Share, Consistent), ourCut)
+	s.claim("The ideal observer ranks the features differently, and not terminations first", "not terminations", "for the simulated ideal observer, "+ideal.standing(),
+		ifHolds(ideal.rank("termination") > 1 && !slices.Equal(ideal.top(3), model.top(3)), Consistent),
+		fmt.Sprintf("Its profile correlates %s with the perceptron's. Its significant regions are wide, and cover most parts.", figure.Number(pearson.Of(model.shares(), ideal.shares()).R, 2)))
+
+	var wide, used int
+	overlap := map[strokes.Kind][2]float64{}
+	for i, letter := range a.Stimuli.Labels {
+		weights := a.Model.Templates().Map(i).Clipped()
+		for _, part := range parts[letter] {
+			positive, sums := 0, overlap[part.Kind]
+			for _, pixel := range part.Pixels {
+				if weights.Pix[pixel] > 0 {
+					positive++
+				}
+				for other := range a.Stimuli.Len() {
+					if other != i {
+						sums[0], sums[1] = sums[0]+a.Stimuli.Map(other).Pix[pixel], sums[1]+1
+					}
+				}
+			}
+			if overlap[part.Kind] = sums; part.Kind == "termination" && slices.Contains([]string{"A", "M", "W"}, letter) {
+				if wide++; positive > 10 {
+					used++
+				}
+			}
+		}
+	}
+	s.claim("The terminations of the wide letters A, M and W are selected", "selected", fmt.Sprintf("%d of %d", used, wide), ifHolds(wide > 0 && used == wide, Consistent), ourCut)
+	shared := func(kind strokes.Kind) float64 { return overlap[kind][0] / overlap[kind][1] }
+	s.claim("Horizontals overlap other letters more than verticals do", "more", fmt.Sprintf("%s against %s", view.Percent(shared("horizontal")), view.Percent(shared("vertical"))),
+		ifHolds(shared("horizontal") > shared("vertical"), Consistent), "The mean ink of the other capitals on those parts. The paper gives this as the reason for the order of the two.")
+}
+
+func (s *study) humanFeatures(p *people, model, ideal, people profile) {
+	const near = 0.2
+	r, note := pearson.Of(model.shares(), people.shares()).R, fmt.Sprintf("With people, within %v counts as consistent.", near)
+	s.claim("The order of the features is similar in people and the perceptron", "r = 0.65", p.against("r = %s", figure.Number(r, 2)), p.verdict(math.Abs(r-0.65) <= near), note)
+	common := slices.DeleteFunc(model.top(5), func(kind strokes.Kind) bool { return !slices.Contains(people.top(5), kind) })
+	s.claim("Four of the five most useful kinds are the same", "4", p.against("%d", len(common)), p.verdict(len(common) >= 4), "")
+	first, weak := "not computed", "not computed"
+	if r = pearson.Of(ideal.shares(), people.shares()).R; p.human {
+		first, weak = people.standing(), p.against("r = %s", figure.Number(r, 2))
+	}
+	s.claim("People use terminations most, and horizontals more than verticals", "first", first,
+		p.verdict(people.rank("termination") == 1 && people.of("horizontal").Share > people.of("vertical").Share), "")
+	s.claim("The ideal observer's order agrees only weakly with people's", "r = 0.16", weak, p.verdict(math.Abs(r-0.16) <= near), note)
+}
