@@ -130,10 +130,18 @@ func (s *shape) nearest(isSource func(i int) bool) []int32 {
 // "Parallel thinning with two-subiteration algorithms".
 func (s *shape) thin() []bool {
 	on := slices.Clone(s.ink)
-	var left, gone []int
+	var left, gone []int // Only ink that touches paper can go, so only that is listed.
+	listed := make([]bool, len(on))
+	expose := func(paper int) {
+		for _, step := range s.around {
+			if i := paper + step; i >= 0 && i < len(on) && on[i] && !listed[i] {
+				listed[i], left = true, append(left, i)
+			}
+		}
+	}
 	for i, ink := range on {
-		if ink {
-			left = append(left, i)
+		if !ink {
+			expose(i)
 		}
 	}
 	for pass, idle := 0, 0; idle < 2; pass++ {
@@ -153,6 +161,7 @@ func (s *shape) thin() []bool {
 		left, idle = kept, idle+1
 		for _, i := range gone {
 			on[i], idle = false, 0
+			expose(i)
 		}
 	}
 	return on
