@@ -1,7 +1,6 @@
 package view
 
 import (
-	"github.com/deltalab-go/deltalab/internal/figure"
 	"github.com/deltalab-go/deltalab/internal/report"
 	"github.com/deltalab-go/deltalab/vision/model"
 )
@@ -13,17 +12,12 @@ func CodeMethod(r *report.Report, m *model.Model) {
 	}
 }
 
-// codeOutputs stands in for the pictures of weights, which a model with a code lacks.
-func (t Training) codeOutputs(r *report.Report) {
+// codeAdvice stands in for the pictures of weights, which a model with a code lacks.
+func (t Training) codeAdvice(r *report.Report) {
 	c := t.Model.Code()
 	r.Find("It sees the %s code, of %s. Its weights are not pictures: run Bubbles on it to see its diagnostic regions.", c.Kind(), Count(c.Len(), "value"))
-	means := t.Stimuli.Means()
-	grid := figure.Grid{Each: true, Photo: IsPhoto(t.Stimuli), Font: t.Font}
-	for i, label := range means.Labels {
-		grid.Panels = append(grid.Panels, figure.Panel{Label: label, Under: means.Map(i)})
-	}
-	r.Figure("stimuli", grid, "The mean stimulus of each label.")
-	r.Text("For the diagnostic regions, run these two commands in the folder of this report:")
+	r.Section("Diagnostic regions")
+	r.Text("To see which parts of the image the model uses, run these two commands in the folder of this report:")
 	r.Text("deltalab observe bubbles --stimuli stimuli.npz --model model.npz --out trials")
 	r.Text("deltalab analyze trials --by stimulus --out regions")
 }

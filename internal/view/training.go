@@ -38,7 +38,6 @@ func (t Training) Report(r *report.Report) {
 		t.tableWeights(r)
 	} else if m.Code() != nil {
 		r.Title = "What the perceptron learns from the " + string(m.Code().Kind()) + " code"
-		t.codeOutputs(r)
 	} else {
 		r.Figure("diagnostic", t.Diagnostic(), "Diagnostic regions: each unit's weights above an eighth of their range, in red, over its stimulus in grey.")
 		r.Section("All the weights")
@@ -46,6 +45,9 @@ func (t Training) Report(r *report.Report) {
 	}
 	r.Section("Learning")
 	r.Figure("learning", t.Curves(), "Error and accuracy on the training patterns after each epoch.")
+	if m.Code() != nil {
+		t.codeAdvice(r)
+	}
 	if len(m.Labels) > 1 {
 		r.Section("Which are hard")
 		r.Figure("norms", t.Norms(), "The norm of each unit's weights. A stimulus that resembles another needs large weights on the little that sets it apart.")

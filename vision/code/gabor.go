@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/deltalab-go/deltalab/internal/kernel"
 	"github.com/deltalab-go/deltalab/vision/plane"
 )
 
@@ -73,17 +74,32 @@ func raise(blocks [][orientations]float64, across int, image plane.Plane) {
 	flat, _ := wave(0)
 	cos, sin := wave(1 / wavelength)
 	c, s := wave(1 / wavelength / math.Sqrt2)
-	filter := func(across, down []float64) []float64 { return image.Filter(across, down).Pix }
-	evenX, oddX, evenY, oddY := filter(cos, flat), filter(sin, flat), filter(flat, cos), filter(flat, sin)
-	cc, ss, sc, cs := filter(c, c), filter(s, s), filter(s, c), filter(c, s)
-	down, columns := len(blocks)/across, make([]int, image.Width)
-	for x := range columns {
-		columns[x] = (2*x + 1) * across / (2 * image.Width)
+	// Filtering down is much faster than across, so the image is filtered down, turned, and filtered down again.
+	width, height := image.Width, image.Height
+	scratch := make([]float64, 8*height+width)
+	turned := func(taps []float64) plane.Plane {
+		out, row := plane.New(height, width), scratch[8*height:]
+		for y := range height {
+			for x, v := range filterDown(row, image, taps, y) {
+				out.Pix[x*height+y] = v
+			}
+		}
+		return out
 	}
-	for y := range image.Height {
-		row := blocks[(2*y+1)*down/(2*image.Height)*across:]
-		for x, column := range columns {
-			i, block := y*image.Width+x, &row[column]
+	byFlat, byCos, bySin, byC, byS := turned(flat), turned(cos), turned(sin), turned(c), turned(s)
+	down, rows := len(blocks)/across, make([]int, height)
+	for y := range rows {
+		rows[y] = (2*y + 1) * down / (2 * height) * across
+	}
+	for x := range width {
+		filter := func(slot int, p plane.Plane, taps []float64) []float64 {
+			return filterDown(scratch[slot*height:][:height], p, taps, x)
+		}
+		evenX, oddX, evenY, oddY := filter(0, byFlat, cos), filter(1, byFlat, sin), filter(2, byCos, flat), filter(3, bySin, flat)
+		cc, ss, sc, cs := filter(4, byC, c), filter(5, byS, s), filter(6, byC, s), filter(7, byS, c)
+		column := blocks[(2*x+1)*across/(2*width):]
+		for i, row := range rows {
+			block := &column[row]
 			lift := func(o int, even, odd float64) {
 				if energy := even*even + odd*odd; energy > block[o] {
 					block[o] = energy
@@ -95,6 +111,14 @@ func raise(blocks [][orientations]float64, across int, image plane.Plane) {
 			lift(3, cc[i]+ss[i], sc[i]-cs[i])
 		}
 	}
+}
+
+// filterDown sets dst to row y of the plane with its columns filtered, and returns it.
+func filterDown(dst []float64, p plane.Plane, taps []float64, y int) []float64 {
+	reach := len(taps) / 2
+	from, to := max(0, y-reach), min(p.Height, y+reach+1)
+	kernel.VecMat(dst, taps[from-y+reach:][:to-from], p.Pix[from*p.Width:to*p.Width])
+	return dst
 }
 
 // wave returns the envelope times a cosine and a sine of so many cycles a pixel.
