@@ -26,10 +26,17 @@ func (p profile) shares() (shares []float64) {
 
 func (p profile) of(kind strokes.Kind) strokes.Profile { return p[slices.Index(strokes.Kinds(), kind)] }
 
+// The orders of kinds, best first. Most parts count as used, so shares often tie, and the proportion then decides.
+var (
+	byProportion = func(a, b strokes.Profile) int { return cmp.Compare(b.Proportion, a.Proportion) }
+	byShare      = func(a, b strokes.Profile) int { return cmp.Or(cmp.Compare(b.Share, a.Share), byProportion(a, b)) }
+	byCount      = func(a, b strokes.Profile) int { return cmp.Compare(b.Used, a.Used) }
+)
+
 // rank counts from 1. A kind that ties with others takes the last of their places, so that a tie is never first.
-func (p profile) rank(kind strokes.Kind) (rank int) {
+func (p profile) rank(kind strokes.Kind, order func(a, b strokes.Profile) int) (rank int) {
 	for _, other := range p {
-		if !(other.Share < p.of(kind).Share-1e-12) {
+		if order(other, p.of(kind)) <= 0 {
 			rank++
 		}
 	}
@@ -37,7 +44,7 @@ func (p profile) rank(kind strokes.Kind) (rank int) {
 }
 
 func (p profile) top(n int) (kinds []strokes.Kind) {
-	for _, kind := range slices.SortedStableFunc(slices.Values(p), func(a, b strokes.Profile) int { return cmp.Compare(b.Share, a.Share) })[:n] {
+	for _, kind := range slices.SortedStableFunc(slices.Values(p), byShare)[:n] {
 		kinds = append(kinds, kind.Kind)
 	}
 	return kinds
@@ -45,11 +52,8 @@ func (p profile) top(n int) (kinds []strokes.Kind) {
 
 // standing words where terminations come.
 func (p profile) standing() string {
-	byProportion := slices.Clone(p)
-	for i := range byProportion {
-		byProportion[i].Share = p[i].Proportion
-	}
-	return fmt.Sprintf("terminations rank %d of %d (%d by proportion); the first three are %s", p.rank("termination"), len(p), byProportion.rank("termination"), text.List(p.top(3)))
+	return fmt.Sprintf("terminations rank %d of %d by the share of parts used, %d by proportion of area, and %d by the plain count of parts used",
+		p.rank("termination", byShare), len(p), p.rank("termination", byProportion), p.rank("termination", byCount))
 }
 
 // measure returns the profile of a model's weights, or of the significant pixels of classification images.
@@ -100,13 +104,14 @@ func (s *study) figure2() error {
 
 func (s *study) modelFeatures(a *alphabet, model, ideal profile, parts map[string][]strokes.Part) {
 	const ourCut = "It depends on our cut of the letters."
-	s.claim("The perceptron gives most importance to terminations", "first", model.standing(), ifHolds(model.rank("termination") == 1, Consistent), ourCut)
+	s.claim("The perceptron gives most importance to terminations", "first", model.standing(), ifHolds(model.rank("termination", byShare) == 1, Consistent),
+		ourCut+" The paper does not say how it normalised. The verdict goes by the share, since a plain count favours whichever kind is commonest. First by share: "+text.List(model.top(3))+".")
 	v, h := model.of("vertical"), model.of("horizontal")
 	s.claim("It gives more importance to verticals than to horizontals", "verticals above",
 		fmt.Sprintf("%.3f against %.3f (%.3f against %.3f by proportion)", v.Share, h.Share, v.Proportion, h.Proportion), ifHolds(v.Share > h.Share, Consistent), ourCut)
 	s.claim("The ideal observer ranks the features differently, and not terminations first", "not terminations", "for the simulated ideal observer, "+ideal.standing(),
-		ifHolds(ideal.rank("termination") > 1 && !slices.Equal(ideal.top(3), model.top(3)), Consistent),
-		fmt.Sprintf("Its profile correlates %s with the perceptron's. Its significant regions are wide, and cover most parts.", figure.Number(pearson.Of(model.shares(), ideal.shares()).R, 2)))
+		ifHolds(ideal.rank("termination", byShare) > 1 && !slices.Equal(ideal.top(3), model.top(3)), Consistent),
+		"Its significant regions are wide and cover nearly all parts, so its kinds differ little and this is a weak test. First by share: "+text.List(ideal.top(3))+".")
 
 	var wide, used int
 	overlap := map[strokes.Kind][2]float64{}
@@ -148,6 +153,6 @@ func (s *study) humanFeatures(p *people, model, ideal, people profile) {
 		first, weak = people.standing(), p.against("r = %s", figure.Number(r, 2))
 	}
 	s.claim("People use terminations most, and horizontals more than verticals", "first", first,
-		p.verdict(people.rank("termination") == 1 && people.of("horizontal").Share > people.of("vertical").Share), "")
+		p.verdict(people.rank("termination", byShare) == 1 && people.of("horizontal").Share > people.of("vertical").Share), "")
 	s.claim("The ideal observer's order agrees only weakly with people's", "r = 0.16", weak, p.verdict(math.Abs(r-0.16) <= near), note)
 }
