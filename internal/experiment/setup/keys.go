@@ -1,0 +1,48 @@
+package setup
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// namedKeys are the keys that can answer besides those of one character.
+var namedKeys = []string{"arrowleft", "arrowright", "arrowup", "arrowdown", "space", "enter", "backspace"}
+
+// assignKeys returns each label's key: the one chosen, or else the label
+// itself if that is one character which no other label claims.
+func assignKeys(labels []string, chosen map[string]string) ([]string, error) {
+	keys, given, owner := make([]string, len(labels)), make([]bool, len(labels)), map[string]string{}
+	for _, label := range slices.Sorted(maps.Keys(chosen)) {
+		i, key := slices.Index(labels, text.Label(label)), strings.ToLower(chosen[label])
+		if key == "space" {
+			key = " "
+		}
+		switch other, taken := owner[key]; {
+		case i < 0:
+			return nil, fmt.Errorf("responses.keys names %s; expected one of the labels %s", text.Quote(label), text.List(labels))
+		case utf8.RuneCountInString(key) > 1 && !slices.Contains(namedKeys, key):
+			return nil, fmt.Errorf("responses.keys has the key %s; expected one character or one of %s", text.Quote(chosen[label]), strings.Join(namedKeys, ", "))
+		case taken && key != "":
+			return nil, fmt.Errorf("responses.keys gives the key %s to both %s and %s; case does not tell keys apart", text.Quote(key), text.Quote(other), text.Quote(label))
+		}
+		keys[i], given[i], owner[key] = key, true, label
+	}
+	claims := map[string]int{}
+	for i, label := range labels {
+		if !given[i] {
+			claims[strings.ToLower(label)]++
+		}
+	}
+	for i, label := range labels {
+		key := strings.ToLower(label)
+		if _, taken := owner[key]; !given[i] && !taken && claims[key] == 1 && utf8.RuneCountInString(key) == 1 {
+			keys[i] = key
+		}
+	}
+	return keys, nil
+}

@@ -1,0 +1,137 @@
+package setup
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/deltalab-go/deltalab/internal/text"
+	"github.com/deltalab-go/deltalab/vision/mapset"
+	"github.com/deltalab-go/deltalab/vision/stimulus"
+)
+
+// source says where the stimuli come from.
+type source struct {
+	Letters, Chars, Images, Font string
+	Words                        []string
+	FontIndex                    int     `toml:"font_index"`
+	FontSize                     float64 `toml:"font_size"`
+	Width, Height                int
+	Ink                          stimulus.Ink
+}
+
+func (c source) check() error {
+	kinds := slices.DeleteFunc([]bool{c.Letters != "", c.Chars != "", c.Words != nil, c.Images != ""}, func(given bool) bool { return !given })
+	switch {
+	case len(kinds) > 1:
+		return errors.New("in [stimuli], give only one of letters, chars, words and images")
+	case (c.Width == 0) != (c.Height == 0):
+		return errors.New("give both stimuli.width and stimuli.height, or neither")
+	case c.Images != "" && (c.Font != "" || c.FontSize != 0):
+		return errors.New("stimuli.font and stimuli.font_size have no effect on images")
+	case c.Images == "" && c.Ink != stimulus.AutoInk:
+		return errors.New("stimuli.ink has no effect on glyphs; display.polarity sets how they are shown")
+	case c.Font == "" && c.FontIndex != 0:
+		return errors.New("stimuli.font_index has no effect without stimuli.font")
+	}
+	return text.OneOf("stimuli.letters", cmp.Or(c.Letters, "upper"), "upper", "lower")
+}
+
+// inside returns a path that was written in the file of dir.
+func inside(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, filepath.FromSlash(path))
+}
+
+// read parses a file and notes it as an input.
+func read[T any](s *Setup, path string, parse func(io.Reader) (T, error)) (value T, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return value, err
+	}
+	defer f.Close()
+	s.Inputs = append(s.Inputs, path)
+	if value, err = parse(f); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return value, err
+}
+
+func (s *Setup) glyphs(dir string, c source) (*mapset.Set, error) {
+	texts, layout, err := stimulus.Letters(cmp.Or(c.Letters, "upper"))
+	if c.Chars != "" {
+		texts = stimulus.Characters(c.Chars)
+	} else if c.Words != nil {
+		texts, layout = nil, stimulus.Canvas(64, 64)
+		for _, word := range c.Words {
+			texts = append(texts, text.Label(word))
+		}
+	}
+	texts, _ = text.Index(texts)
+	var font stimulus.Font
+	if c.Font != "" {
+		font, err = read(s, inside(dir, c.Font), func(r io.Reader) (stimulus.Font, error) { return stimulus.ReadFont(r, c.FontIndex) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Width > 0 {
+		layout = stimulus.Canvas(c.Width, c.Height)
+	}
+	if c.FontSize > 0 {
+		layout = layout.WithFontSize(c.FontSize)
+	}
+	if layout, err = layout.Fit(texts, font, c.Words != nil && c.Width == 0); err != nil {
+		return nil, err
+	}
+	return stimulus.Glyphs(texts, font, layout)
+}
+
+func (s *Setup) images(dir string, c source) (set *mapset.Set, err error) {
+	path := inside(dir, c.Images)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	folder := os.DirFS(path)
+	var names []string
+	switch {
+	case !info.IsDir():
+		set, err = read(s, path, mapset.Read)
+	case mapset.HasIndex(folder):
+		set, names, err = mapset.ReadImages(folder)
+	default:
+		files, skipped, err := stimulus.List(folder)
+		if err != nil {
+			return nil, err
+		}
+		if skipped != nil {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("In %s, these are no images and were left out: %s.", path, text.List(skipped)))
+		}
+		for _, f := range files {
+			s.Inputs = append(s.Inputs, filepath.Join(path, f.Path))
+		}
+		return stimulus.Images(folder, files, c.Ink, c.Width, c.Height)
+	}
+	for _, name := range names {
+		s.Inputs = append(s.Inputs, filepath.Join(path, name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch least, most := slices.Min(set.Pix), slices.Max(set.Pix); {
+	case c.Ink != stimulus.AutoInk:
+		return nil, errors.New("stimuli.ink has no effect on a map set, whose values are used as they are")
+	case least < -1.001 || most > 1.001:
+		return nil, fmt.Errorf("the maps run from %g to %g; expected -1 to 1, with ink 1 and paper 0", least, most)
+	case c.Width > 0:
+		return stimulus.Resample(set, c.Width, c.Height)
+	}
+	return set, nil
+}
