@@ -21,13 +21,7 @@ type lab struct {
 	dir string
 }
 
-func newLab(b *testing.B) lab {
-	l := lab{b, b.TempDir()}
-	if out, err := exec.Command("go", "build", "-o", l.dir, filepath.Join(testenv.Root(), "cmd", "deltalab")).CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
-	return l
-}
+func newLab(b *testing.B) lab { return lab{b, filepath.Dir(testenv.Binary(b))} }
 
 // run returns what a command printed and the CPU seconds that it took.
 func (l lab) run(name string, args ...string) (string, float64) {

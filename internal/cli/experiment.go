@@ -17,6 +17,8 @@ func experimentCommand(r *run) *cobra.Command {
 	}
 	cmd.AddCommand(
 		experimentInitCommand(r),
+		serveCommand(r),
+		exportCommand(r),
 	)
 	cmd.Example = firstExamples(cmd)
 	return cmd
