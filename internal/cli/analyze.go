@@ -38,7 +38,7 @@ that observe or experiment wrote. Writes images.npz, tests.csv, clusters.csv and
 	f.trialFlags.add(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.By, "by", nil, "make an image for each value of these `columns`, such as stimulus or subject")
-	flags.StringSliceVar(&f.Strata, "strata", nil, "compare outcomes within these `columns`, or none (default subject,block,stimulus)")
+	flags.StringSliceVar(&f.Strata, "strata", nil, "compare outcomes within these `columns`, or none (default those in trials.json, or subject,block,stimulus)")
 	flags.BoolVar(&f.Group, "group", false, "test the mean map with subjects as the unit")
 	flags.StringVar(&f.contrast, "contrast", "", "compare two conditions or groups with subjects as the unit: `column`, or column=first,second")
 	flags.StringVar(&f.stimuli, "stimuli", "", "`image`, folder of images or map set to show under the maps")
@@ -68,6 +68,9 @@ func (f *analyzeFlags) analyze(r *run, path string) error {
 	data, err := f.read(r, path, columns)
 	if err != nil {
 		return err
+	}
+	if f.Strata == nil && data.Strata != nil {
+		f.Strata = slices.DeleteFunc(data.Strata, func(name string) bool { return data.table.Labels[name] == nil })
 	}
 	v := view.Analysis{Table: data.table, Observer: data.Observer, Family: f.family, BurnIn: f.burnIn}
 	if f.Mask = data.Region; f.mask != "" {

@@ -19,6 +19,7 @@ func experimentCommand(r *run) *cobra.Command {
 		experimentInitCommand(r),
 		serveCommand(r),
 		exportCommand(r),
+		experimentStimuliCommand(r),
 	)
 	cmd.Example = firstExamples(cmd)
 	return cmd

@@ -40,6 +40,9 @@ type Description struct {
 	// LeastBubbles and MostBubbles bound a staircase's number of bubbles.
 	LeastBubbles int `json:"least_bubbles,omitempty"`
 	MostBubbles  int `json:"most_bubbles,omitempty"`
+	// Strata, if not nil, are the columns within which to compare outcomes, of
+	// those that the table has. It is set where the usual strata would be too small.
+	Strata []string `json:"strata,omitempty"`
 	// Extra holds whatever else the generator records.
 	Extra map[string]any `json:"extra,omitempty"`
 }

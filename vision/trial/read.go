@@ -21,7 +21,8 @@ type Options struct {
 	Width, Height, Bands int
 	Origin               Origin
 	// Outcome names a column of numbers. Empty, or "correct", means the column
-	// correct or, without one, whether response equals stimulus.
+	// correct or, without one, whether response equals stimulus or is the key
+	// in a column correct_key.
 	Outcome string
 	// Labels names further columns to keep as text.
 	Labels []string
@@ -111,7 +112,7 @@ func open(r io.Reader, format deltalab.TableFormat, o Options) (*reader, error) 
 	for _, name := range o.Labels {
 		chosen = append(chosen, in.Require(name))
 	}
-	names, _ := text.Index(slices.Concat(usualLabels, o.Labels))
+	names, _ := text.Index(slices.Concat(usualLabels, o.Labels, []string{keyColumn}))
 	for _, name := range names {
 		if column := in.Column(name); column >= 0 {
 			rd.labels = append(rd.labels, labelColumn{name: name, column: column})
@@ -243,7 +244,14 @@ func (rd *reader) finish(t *Table) (*Table, error) {
 		t.Outcome = nil
 	}
 	respell(t.Labels["response"], shown)
+	keys := t.Labels[keyColumn]
+	if !slices.Contains(rd.options.Labels, keyColumn) {
+		delete(t.Labels, keyColumn)
+	}
 	if scored {
+		if err := readKeys(t.Labels["stimulus"], keys, t.Labels["response"], shown); err != nil {
+			return nil, err
+		}
 		return t, t.score(rd.options.NeedResponse)
 	}
 	return t, nil

@@ -57,8 +57,21 @@ func (s *Setup) Describe() *trial.Description {
 			"labels": s.Labels, "keys": s.Keys, "staircase": s.Adapt,
 		},
 	}
+	d.Strata = s.Strata(s.Blocks * s.TrialsPerBlock)
 	if s.Adapt != "none" {
 		d.LeastBubbles, d.MostBubbles, d.Extra["target"] = int(s.start.Least), int(s.start.Most), s.start.Target
 	}
 	return d
+}
+
+// Strata returns the strata for an analysis of so many trials a participant: the
+// finest that hold five trials each, or nil if the usual ones do.
+func (s *Setup) Strata(trials int) []string {
+	switch enough := 5 * len(s.Labels); {
+	case min(trials, s.TrialsPerBlock) >= enough:
+		return nil
+	case trials >= enough:
+		return []string{"subject", "stimulus"}
+	}
+	return []string{"subject"}
 }

@@ -22,8 +22,8 @@ var template []byte
 
 const (
 	version = 1
-	// mostBubbles is the most on one trial.
-	mostBubbles = 10_000
+	// MostBubbles is the most on one trial.
+	MostBubbles = 10_000
 )
 
 // file is experiment.toml.
@@ -90,15 +90,15 @@ func parse(data []byte) (*file, error) {
 		text.OneOf("responses.buttons", f.Responses.Buttons, "auto", "always", "never"),
 		within("bubbles.bands", b.Bands, 1, 6),
 		within("bubbles.sigma", b.Sigma, 0.1, limit.Side),
-		within("bubbles.count", b.Count, 1, mostBubbles),
+		within("bubbles.count", b.Count, 1, MostBubbles),
 		text.OneOf("staircase.adapt", s.Adapt, "stimulus", "overall", "none"),
 		within("staircase.target", s.Target, 0, 0.99),
-		within("staircase.least", s.Least, 1, mostBubbles),
-		within("staircase.most", s.Most, s.Least, mostBubbles),
+		within("staircase.least", s.Least, 1, MostBubbles),
+		within("staircase.most", s.Most, s.Least, MostBubbles),
 		within("trials.per_block", t.PerBlock, 1, 10_000),
 		within("trials.blocks", t.Blocks, 1, 1000),
 		within("trials.practice", t.Practice, 0, 1000),
-		within("trials.practice_bubbles", t.PracticeBubbles, 1, mostBubbles),
+		within("trials.practice_bubbles", t.PracticeBubbles, 1, MostBubbles),
 		text.OneOf("trials.feedback", t.Feedback, "always", "practice", "never"),
 		within("trials.fixation_ms", t.FixationMs, 0, 60_000),
 		within("trials.duration_ms", t.DurationMs, 1, 60_000),

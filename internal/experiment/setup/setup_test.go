@@ -1,0 +1,198 @@
+package setup
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/deltalab-go/deltalab/vision/trial"
+)
+
+func load(t testing.TB, dir, settings string) (*Setup, error) {
+	if err := os.WriteFile(filepath.Join(dir, FileName), []byte(settings), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return Load(dir)
+}
+
+func must(t testing.TB, settings string) *Setup {
+	s, err := load(t, t.TempDir(), settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func pixels(t *testing.T, file []byte) []uint8 {
+	picture, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture.(*image.Gray).Pix
+}
+
+const small = "stimuli = {chars = 'AB', width = 32, height = 32}\n"
+
+func TestVersion1(t *testing.T) {
+	s, err := Load("testdata/v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	fixed := s.Fixed()
+	for key, want := range map[string]string{
+		"stimuli": "26 images of 128x128 with hash 01b9dac6745d0e3b", "bubbles.bands": "5", "trials.duration_ms": "200",
+		"trials.per_block": "260", "display.polarity": "dark", "staircase.adapt": "stimulus", "staircase.target": "0.52",
+	} {
+		if fixed[key] != want {
+			t.Errorf("%s is %s, want %s", key, fixed[key], want)
+		}
+	}
+	if !maps.Equal(fixed, must(t, "version = 1").Fixed()) {
+		t.Error("the defaults of version 1 have changed")
+	}
+}
+
+func TestFixed(t *testing.T) {
+	before := must(t, small).Fixed()
+	for settings, comparable := range map[string]bool{
+		small + "text.title = 'x'\ntrials.blocks = 9\nlimits.participants = 5": true,
+		small + "staircase.target = 0.75":                                      true,
+		small + "display.gamma = 2.2":                                          false,
+		small + "trials.duration_ms = 100":                                     false,
+		"stimuli = {chars = 'AB', width = 32, height = 32, font_size = 20}":    false,
+	} {
+		if maps.Equal(before, must(t, settings).Fixed()) != comparable {
+			t.Errorf("%q: want comparable %v", settings, comparable)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for settings, want := range map[string]string{
+		"version = 2":                                       "newer deltalab",
+		"\nbubbles.sgma = 2":                                "line 2: unknown key",
+		"display.gamma = nan":                               "display.gamma is NaN",
+		"display.degrees = 3":                               "needs calibrate",
+		"bubbles.count = 2000":                              "staircase.most",
+		"text.completion_link = 'javascript:x'":             "https://",
+		"stimuli = {chars = 'AB', letters = 'lower'}":       "only one of",
+		"stimuli.chars = 'A'":                               "different labels is 1",
+		"stimuli.words = []":                                "[stimuli]",
+		"stimuli.images = 'absent'":                         "stimuli.images",
+		small + "staircase.target = 0.4":                    "more than chance",
+		small + "responses.keys = {C = 'c'}":                `names "C"`,
+		small + "responses.keys = {A = 'f', B = 'F'}":       "to both",
+		small + "responses.keys = {A = 'left'}":             "arrowleft",
+		"stimuli.chars = 'Aa'\nresponses.buttons = 'never'": "has no key",
+	} {
+		if _, err := load(t, t.TempDir(), settings); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), FileName) {
+			t.Errorf("%q: got %v, want %s", settings, err, want)
+		}
+	}
+}
+
+func TestKeys(t *testing.T) {
+	got, err := assignKeys([]string{"A", "a", "Ö", "F", "word", "up", "Q"}, map[string]string{"word": "F", "up": "Space", "Q": ""})
+	if want := []string{"", "", "ö", "", "f", " ", ""}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v, want %q", got, err, want)
+	}
+}
+
+func TestBalance(t *testing.T) {
+	s := &Setup{Labels: []string{"a", "b", "c"}, examples: [][]int{{0, 3}, {1}, {2}}, TrialsPerBlock: 20}
+	var all [4]int
+	orders := map[[20]int]bool{}
+	for block := range 6 {
+		var labels [3]int
+		var order [20]int
+		for i := range order {
+			order[i] = s.Stimulus(7, 20*block+i)
+			all[order[i]]++
+			labels[order[i]%3]++
+		}
+		if orders[order] = true; slices.Min(labels[:]) != 6 || slices.Max(labels[:]) != 7 {
+			t.Errorf("block %d has the labels %v times", block, labels)
+		}
+	}
+	if all != [4]int{20, 40, 40, 20} || len(orders) != 6 {
+		t.Errorf("the stimuli came %v times, in %d orders", all, len(orders))
+	}
+}
+
+func TestRenderFollowsFormula(t *testing.T) {
+	for polarity, sign := range map[string]float64{"dark": -1, "light": 1} {
+		s := must(t, small+"bubbles = {bands = 1, sigma = 8}\ndisplay = {background = 0.4, contrast = 1.8, gamma = 2.2, polarity = '"+polarity+"'}")
+		file, clipped := s.Render(1, []trial.Bubble{{X: 12, Y: 17}})
+		wantClipped := 0
+		for i, got := range pixels(t, file) {
+			mask := math.Exp(-(math.Pow(float64(i%32-12), 2) + math.Pow(float64(i/32-17), 2)) / 128)
+			luminance := math.Pow(168.0/255, 2.2) * (1 + sign*1.8*mask*s.Stimuli.Map(1).Pix[i])
+			if luminance < -1.0/510 || luminance > 1+1.0/510 {
+				wantClipped++
+			}
+			if want := 255 * math.Pow(min(max(luminance, 0), 1), 1/2.2); math.Abs(float64(got)-want) > 0.501 {
+				t.Fatalf("%s: pixel %d is %d, want %g", polarity, i, got, want)
+			}
+		}
+		if clipped != wantClipped || clipped == 0 || s.Grey() != 168 {
+			t.Errorf("%s: clipped %d, want %d; grey %d", polarity, clipped, wantClipped, s.Grey())
+		}
+	}
+}
+
+func TestPhotographsAreShownAsTheyAre(t *testing.T) {
+	dir, photo := t.TempDir(), image.NewGray(image.Rect(0, 0, 16, 16))
+	for i := range photo.Pix {
+		photo.Pix[i] = uint8(i * 37)
+	}
+	var file bytes.Buffer
+	png.Encode(&file, photo)
+	for _, name := range []string{"a.png", "b.png"} {
+		os.WriteFile(filepath.Join(dir, name), file.Bytes(), 0o666)
+	}
+	s, err := load(t, dir, "stimuli.images = '.'\nbubbles.bands = 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown, _ := s.Render(0, s.Draw(1000, 1, 0))
+	for i, got := range pixels(t, shown) {
+		if math.Abs(float64(got)-float64(photo.Pix[i])) > 1 {
+			t.Fatalf("pixel %d is %d, want %d", i, got, photo.Pix[i])
+		}
+	}
+	if hidden, _ := s.Render(0, nil); !bytes.Equal(pixels(t, hidden), bytes.Repeat([]byte{s.Grey()}, 256)) {
+		t.Error("an image without bubbles is not the background")
+	}
+}
+
+func BenchmarkRender(b *testing.B) {
+	s := must(b, "")
+	for i := 0; b.Loop(); i++ {
+		s.Render(s.Stimulus(1, i), s.Draw(s.Bubbles, 1, i))
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(template)
+	f.Add([]byte(small + "responses.keys = {A = 'space'}\ndisplay.gamma = inf"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := parse(data)
+		if err != nil {
+			return
+		}
+		s := &Setup{}
+		if s.take(file); s.Grey() == 0 && s.Gamma >= 1 || s.TrialsPerBlock < 1 {
+			t.Errorf("accepted %+v", file)
+		}
+		if keys, err := assignKeys([]string{"A", "B"}, file.Responses.Keys); err == nil && keys[0] != "" && keys[0] == keys[1] {
+			t.Errorf("both labels have the key %q", keys[0])
+		}
+	})
+}
