@@ -32,20 +32,19 @@ async function run(experiment, session, progress) {
   if (experiment.calibrate) session.keep({ pxPerCm: await screens.calibrate(experiment, session.kept.pxPerCm) });
   const pxPerCm = (experiment.calibrate && session.kept.pxPerCm) || 0;
   const pressAfter = listen(experiment);
-  let focusLost = false;
-  let interrupted = false;
-  addEventListener("blur", () => (focusLost = true));
-  document.addEventListener("visibilitychange", () => (focusLost = true));
-  addEventListener("interrupted", () => (interrupted = true));
+  const seen = { focusLost: false, interrupted: false };
+  addEventListener("blur", () => (seen.focusLost = true));
+  document.addEventListener("visibilitychange", () => (seen.focusLost = true));
+  addEventListener("interrupted", () => (seen.interrupted = true));
 
   await screens.instructions(experiment, progress);
   for (;;) {
-    focusLost = document.hidden;
+    seen.focusLost = document.hidden;
     screens.stage();
     const trial = await session.next();
     const answer = await present(experiment, trial, pxPerCm, pressAfter);
-    interrupted = false;
-    const receipt = await session.answer({ ...answer, focusLost });
+    seen.interrupted = false;
+    const receipt = await session.answer({ ...answer, focusLost: seen.focusLost });
     progress = receipt.progress;
     if (receipt.feedback) await screens.feedback(receipt.feedback, experiment.feedbackMs);
 
@@ -54,7 +53,7 @@ async function run(experiment, session, progress) {
       await screens.rest("Practice is over", "The experiment itself starts now.", experiment, progress);
     } else if (!trial.practice && progress.answered % progress.trialsPerBlock === 0) {
       await screens.rest("Take a break", "Rest your eyes, and go on when you are ready.", experiment, progress);
-    } else if (focusLost || interrupted) {
+    } else if (seen.focusLost || seen.interrupted) {
       // The participant may be looking elsewhere, and a trial is shown only once.
       await screens.rest("Paused", "Your answers are saved. Go on when you are ready.", experiment, progress);
     }
