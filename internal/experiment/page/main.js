@@ -37,13 +37,20 @@ async function run(experiment, session, progress) {
   document.addEventListener("visibilitychange", () => (seen.focusLost = true));
   addEventListener("interrupted", () => (seen.interrupted = true));
 
+  // After trouble the participant may be looking elsewhere, and a trial is shown only once.
+  const pause = () => screens.rest("Paused", "Your answers are saved. Go on when you are ready.", experiment, progress);
+
   await screens.instructions(experiment, progress);
   for (;;) {
-    seen.focusLost = document.hidden;
+    seen.focusLost = seen.interrupted = false;
     screens.stage();
     const trial = await session.next();
+    if (seen.focusLost || seen.interrupted) {
+      await pause();
+      seen.focusLost = seen.interrupted = false;
+      screens.stage();
+    }
     const answer = await present(experiment, trial, pxPerCm, pressAfter);
-    seen.interrupted = false;
     const receipt = await session.answer({ ...answer, focusLost: seen.focusLost });
     progress = receipt.progress;
     if (receipt.feedback) await screens.feedback(receipt.feedback, experiment.feedbackMs);
@@ -54,8 +61,7 @@ async function run(experiment, session, progress) {
     } else if (!trial.practice && progress.answered % progress.trialsPerBlock === 0) {
       await screens.rest("Take a break", "Rest your eyes, and go on when you are ready.", experiment, progress);
     } else if (seen.focusLost || seen.interrupted) {
-      // The participant may be looking elsewhere, and a trial is shown only once.
-      await screens.rest("Paused", "Your answers are saved. Go on when you are ready.", experiment, progress);
+      await pause();
     }
   }
 }

@@ -22,10 +22,10 @@ import (
 	"github.com/deltalab-go/deltalab/internal/experiment"
 )
 
-// site is a real server under a path, as behind a proxy, with a way to make answers fail.
+// site is a real server under a path, as behind a proxy, with a way to make requests fail.
 type site struct {
 	dir, url string
-	fault    atomic.Value // "", "full", "offline", or "unacknowledged": stored, but the reply is lost
+	fault    atomic.Value // "", "busy", "full", "offline", or "unacknowledged": stored, but the reply is lost
 	shown    atomic.Value // the last reply to api/next
 }
 
@@ -38,6 +38,8 @@ func newSite(t *testing.T, settings string) *site {
 	proxy := httptest.NewServer(http.StripPrefix("/study", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fault, _ := s.fault.Load().(string)
 		switch {
+		case r.URL.Path == "/api/next" && fault == "busy":
+			http.Error(w, `{"error": "Too many requests."}`, http.StatusTooManyRequests)
 		case r.URL.Path == "/api/next":
 			reply := httptest.NewRecorder()
 			server.ServeHTTP(reply, r)
@@ -101,7 +103,6 @@ func (b browser) respond(events ...key) {
 	b.t.Helper()
 	b.reach("response")
 	b.keys(events...)
-	b.until(`document.body.dataset.phase !== "response"`)
 }
 
 // wantPixels checks that the canvas is the served image at a whole zoom, unsmoothed, on a page of the image's background.
@@ -175,6 +176,11 @@ trials = { blocks = 2, per_block = 4, practice = 1, fixation_ms = 200 }`)
 	b.reach("blank", "The disk is full.")
 	s.fault.Store("")
 	b.reach("break", "Paused", "6 of 8")
+	s.fault.Store("busy")
+	b.do(enter)
+	b.reach("blank", "Too many requests.")
+	s.fault.Store("")
+	b.reach("break", "Paused", "6 of 8")
 	b.do(enter)
 
 	b.reach("response")
@@ -230,6 +236,7 @@ trials = { blocks = 2, per_block = 1, practice = 0, feedback = "always", duratio
 	}
 	b.do(chromedp.Tap("#go"))
 	b.reach("instructions", "buttons")
+	b.text(`window.said = [], (p => new MutationObserver(() => p.textContent && said.push(p.textContent)).observe(p, {childList: true}))(document.getElementById("feedback"))`)
 	for i, next := range []string{"break", "done"} {
 		b.do(chromedp.Tap("#go"))
 		if *screenshots != "" {
@@ -237,12 +244,23 @@ trials = { blocks = 2, per_block = 1, practice = 0, feedback = "always", duratio
 		}
 		b.reach("response")
 		b.do(chromedp.Tap(fmt.Sprintf("#buttons :nth-child(%d)", 25+i)))
-		b.reach("feedback")
+		if *screenshots != "" {
+			b.reach("feedback")
+		}
 		b.reach(next)
 	}
 
 	c := s.export(t)
 	c.want("response", "Y,Z")
+	for i, stimulus := range c.cells["stimulus"] {
+		want := "It was " + stimulus
+		if c.cells["correct"][i] == "1" {
+			want = "Correct"
+		}
+		if got := b.text(fmt.Sprintf("said[%d]", i)); got != want {
+			t.Errorf("the feedback is %q, want %q", got, want)
+		}
+	}
 	c.want("input", "touch,touch")
 	c.want("pixel_ratio", "3,3")
 	// 4° at 30 cm is 2.095 cm, and the card's 5.398 cm cover 972 device pixels.

@@ -55,10 +55,14 @@ export async function calibrate({ distanceCm }, before) {
   const slider = make("input", { type: "range", min: "80", max: "560", step: "0.5", value: String(start), ariaLabel: "Size of the card" });
   const card = make("div", { id: "card" });
   const resize = () => (card.style.width = `${slider.value}px`);
-  slider.oninput = resize;
   resize();
   const go = primary("It matches");
-  const text = `Hold a bank card upright against the screen. Move the slider until the blue shape is just as large. From then on, keep your eyes ${distanceCm} cm from the screen.`;
+  go.disabled = !before; // The starting size is no measurement.
+  slider.oninput = () => {
+    resize();
+    go.disabled = false;
+  };
+  const text = `Hold a bank card upright against the screen. Move the slider until the blue shape is just as wide. From then on, keep your eyes ${distanceCm} cm from the screen.`;
   show("calibration", "Measure your screen", ...paragraphs(text), slider, go, card);
   const matched = pressed(go);
   slider.focus();
