@@ -36,6 +36,7 @@ shows their progress. A response is on the disk before it is acknowledged.`,
 				return err
 			}
 			defer func() { err = errors.Join(err, s.Close()) }()
+			r.Warnings = s.Setup.Warnings
 			listener, err := net.Listen("tcp", address)
 			if err != nil {
 				return fmt.Errorf("%w; give another --listen, such as 127.0.0.1:8081", err)

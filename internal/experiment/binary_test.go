@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,6 +140,16 @@ func TestAScriptedParticipantsTemplateIsRecovered(t *testing.T) {
 		out, err := exec.Command(binary, args...).Output()
 		if json.Unmarshal(out, &summary); err != nil {
 			t.Fatalf("%v: %s", err, err.(*exec.ExitError).Stderr)
+		}
+	}
+	if !testing.Short() {
+		// The script stands in for a person here, to test the route from export to the claims.
+		out := t.TempDir()
+		said, err := exec.Command(binary, "reproduce", "letters", "--human", data, "--out", out).CombinedOutput()
+		claims, _ := os.ReadFile(filepath.Join(out, "claims.csv"))
+		if err != nil || !regexp.MustCompile(`Mean cross-correlation .*capitals",0.80,0\.\d+ against your participants,(consistent|differs)`).Match(claims) ||
+			!regexp.MustCompile(`Mean cross-correlation .*lowercase.*,needs human data`).Match(claims) {
+			t.Errorf("%v: %s\n%s", err, said, claims)
 		}
 	}
 	if peak := summary.Results.Images[0]; !image.Pt(peak.X, peak.Y).In(template) || peak.P > 0.001 {

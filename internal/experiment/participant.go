@@ -124,7 +124,9 @@ type sent struct {
 // next stores a new trial and then sends it. An earlier one that is unanswered stays so, and is never sent again.
 func (s *Server) next(_ *http.Request, id int64) (any, error) {
 	var t sent
-	err := s.store.change(func(tx *sql.Tx) error {
+	var example, clipped int
+	var bubbles []trial.Bubble
+	if err := s.store.change(func(tx *sql.Tx) error {
 		p, err := readParticipant(tx, id)
 		if err != nil {
 			return err
@@ -140,25 +142,31 @@ func (s *Server) next(_ *http.Request, id int64) (any, error) {
 		if t.Practice {
 			seed, count, block, n = ^seed, &p.practiceSent, 0, e.PracticeBubbles
 		}
-		example := e.Stimulus(seed, *count)
-		label := e.Stimuli.Labels[example]
-		if !t.Practice && e.Adapt != "none" {
-			_, stairs, err := s.staircaseOf(tx, id, label)
+		if example = e.Stimulus(seed, *count); !t.Practice && e.Adapt != "none" {
+			_, stairs, err := s.staircaseOf(tx, id, e.Stimuli.Labels[example])
 			if err != nil {
 				return err
 			}
 			n = stairs.Count()
 		}
-		bubbles, clipped := e.Draw(n, seed, *count), 0
-		t.Image, clipped = e.Render(example, bubbles)
+		bubbles = e.Draw(n, seed, *count)
 		*count++
-		if _, err := tx.Exec("INSERT INTO trials (participant, number, settings, block, trial, example, stimulus, bubbles, sent_at, clipped) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			id, t.Number, s.settings, block, *count, example, label, string(trial.AppendBubbles(nil, bubbles, e.Design.Bands)), now(), clipped); err != nil {
+		if _, err := tx.Exec("INSERT INTO trials (participant, number, settings, block, trial, example, stimulus, bubbles, sent_at, clipped) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+			id, t.Number, s.settings, block, *count, example, e.Stimuli.Labels[example], string(trial.AppendBubbles(nil, bubbles, e.Design.Bands)), now()); err != nil {
 			return err
 		}
 		return p.save(tx)
+	}); err != nil {
+		return nil, err
+	}
+	// Drawing is slow, so it does not hold up the store. It seldom clips.
+	if t.Image, clipped = s.Setup.Render(example, bubbles); clipped == 0 {
+		return t, nil
+	}
+	return t, s.store.change(func(tx *sql.Tx) error {
+		_, err := tx.Exec("UPDATE trials SET clipped = ? WHERE participant = ? AND number = ?", clipped, id, t.Number)
+		return err
 	})
-	return t, err
 }
 
 // response is what the page reports of a trial.

@@ -269,3 +269,13 @@ func FuzzRequests(f *testing.F) {
 		}
 	})
 }
+
+func TestClippedPixelsAreStored(t *testing.T) {
+	dir := folder(t, small+"display = { background = 0.9, polarity = \"light\" }")
+	s := open(t, dir)
+	defer s.Close()
+	joined(t, s, "").next()
+	if got := exported(t, dir, (*Data).WritePractice, 17); len(got) != 1 || got[0] == "0" {
+		t.Errorf("got %v", got)
+	}
+}
