@@ -9,20 +9,12 @@ import (
 )
 
 func experimentCommand(r *run) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "experiment",
-		Short: "Run a Bubbles experiment on people",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(
+	return group("experiment", "Run a Bubbles experiment on people",
 		experimentInitCommand(r),
 		serveCommand(r),
 		exportCommand(r),
 		experimentStimuliCommand(r),
 	)
-	cmd.Example = firstExamples(cmd)
-	return cmd
 }
 
 func experimentInitCommand(r *run) *cobra.Command {

@@ -83,9 +83,15 @@ func (r *run) tableFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringToStringVar(&r.format.Columns, "column", nil, "use a table's column under the `name=theirs` that deltalab expects")
 	flags.Lookup("column").DefValue = ""
-	flags.StringVar(&r.format.Encoding, "encoding", "", "encoding of text files, such as windows-1252 (default UTF-8)")
+	r.encodingFlag(cmd)
 	flags.StringVar(&r.format.Decimal, "decimal", "", "decimal mark, point or comma, where a table leaves it in doubt")
 	flags.StringVar(&r.format.Sheet, "sheet", "", "worksheet of an xlsx file")
+}
+
+func (r *run) encodingFlag(cmd *cobra.Command) {
+	if flags := cmd.Flags(); flags.Lookup("encoding") == nil {
+		flags.StringVar(&r.format.Encoding, "encoding", "", "encoding of text files, such as windows-1252 (default UTF-8)")
+	}
 }
 
 // arguments accepts from least to most arguments, or any number more if most is −1.
@@ -147,4 +153,13 @@ func firstExamples(cmd *cobra.Command) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
+	cmd.AddCommand(commands...)
+	cmd.Example = firstExamples(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error { return errors.New("choose a command, as in\n" + cmd.Example) }
+	return cmd
 }

@@ -24,15 +24,7 @@ import (
 )
 
 func observeCommand(r *run) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "observe",
-		Short: "Run Bubbles or noise experiments on a simulated observer",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return errors.New("choose one of these:\n" + cmd.Example) },
-	}
-	cmd.AddCommand(observeTrialsCommand(r, true), observeTrialsCommand(r, false), powerCommand(r))
-	cmd.Example = firstExamples(cmd)
-	return cmd
+	return group("observe", "Run Bubbles or noise experiments on a simulated observer", observeTrialsCommand(r, true), observeTrialsCommand(r, false), powerCommand(r))
 }
 
 func observeTrialsCommand(r *run, withBubbles bool) *cobra.Command {

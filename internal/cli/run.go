@@ -153,7 +153,7 @@ func (r *run) progress(what string) (update func(done, total int), finish func()
 		case terminal && now.Sub(start) > 300*time.Millisecond:
 			if bar == nil {
 				bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(what),
-					progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+					progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(true), progressbar.OptionThrottle(100*time.Millisecond))
 			}
 			bar.Set(done)
 		case !terminal && now.After(next) && done > 0:

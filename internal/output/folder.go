@@ -5,6 +5,7 @@ package output
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -14,6 +15,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/shirou/gopsutil/v4/disk"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
 )
 
 // WriteError is a failure to write results, as on a full disk. Other errors of
@@ -28,7 +35,11 @@ type Folder struct {
 	dir, stage string
 	made       []string // the folders that Begin created, deepest first
 	sums       map[string]string
+	earlier    []string // the files of the run that is there
+	lock       *flock.Flock
 }
+
+const stagePrefix = ".deltalab-stage-"
 
 // Begin prepares to write into dir. Call Abort when done, whether or not Commit was called.
 func Begin(dir string) (*Folder, error) {
@@ -36,21 +47,64 @@ func Begin(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("--out %q is not a folder", dir)
 	}
 	f := &Folder{dir: dir, sums: map[string]string{}}
-	if _, err := f.earlierFiles(); err != nil {
+	var err error
+	if f.earlier, err = f.earlierFiles(); err != nil {
 		return nil, err
 	}
 	for d := filepath.Clean(dir); !exists(d) && d != filepath.Dir(d); d = filepath.Dir(d) {
 		f.made = append(f.made, d)
 	}
-	err := os.MkdirAll(dir, 0o777)
-	if err == nil {
-		f.stage, err = os.MkdirTemp(dir, ".deltalab-stage-")
+	err = os.MkdirAll(dir, 0o777)
+	if err == nil && !f.claim() {
+		return nil, fmt.Errorf("another run is writing to %s; wait for it, or choose another --out", dir)
+	} else if err == nil {
+		f.stage, err = os.MkdirTemp(dir, stagePrefix)
 	}
 	if err != nil {
 		f.Abort()
 		return nil, WriteError{err}
 	}
 	return f, nil
+}
+
+// claim locks the folder, and clears what killed runs had staged. It reports false if another run holds the lock.
+func (f *Folder) claim() bool {
+	f.lock = flock.New(filepath.Join(f.dir, ".deltalab-lock"))
+	locked, err := f.lock.TryLock()
+	entries, _ := os.ReadDir(f.dir)
+	for _, entry := range entries {
+		if locked && strings.HasPrefix(entry.Name(), stagePrefix) {
+			os.RemoveAll(filepath.Join(f.dir, entry.Name()))
+		}
+	}
+	return locked || err != nil // Some network file systems have no locks.
+}
+
+// Dir returns the folder's path.
+func (f *Folder) Dir() string { return f.dir }
+
+// Adopt stages a file that is already written and synced, on the same disk, by moving it.
+func (f *Folder) Adopt(name, path string) error {
+	stage, err := os.OpenRoot(f.stage)
+	if err == nil {
+		defer stage.Close()
+		err = os.Rename(path, filepath.Join(f.stage, name))
+	}
+	if err == nil {
+		f.sums[name], err = checksum(stage, name)
+	}
+	if err != nil {
+		return WriteError{err}
+	}
+	return nil
+}
+
+// CheckSpace refuses a result of more bytes than its disk has free.
+func (f *Folder) CheckSpace(bytes int64) error {
+	if usage, err := disk.Usage(f.dir); err == nil && usage.Total > 0 && float64(bytes) > float64(usage.Free) {
+		return fmt.Errorf("the result needs %s, and the disk of %s has %s free", limit.Size(float64(bytes)), f.dir, limit.Size(float64(usage.Free)))
+	}
+	return nil
 }
 
 func exists(path string) bool {
@@ -62,6 +116,10 @@ func exists(path string) bool {
 func (f *Folder) Abort() {
 	if f.stage != "" {
 		os.RemoveAll(f.stage)
+	}
+	if f.lock != nil {
+		f.lock.Close()
+		os.Remove(f.lock.Path())
 	}
 	for _, dir := range f.made {
 		os.Remove(dir)
@@ -92,26 +150,39 @@ func (f *Folder) Write(name string, write func(io.Writer) error) error {
 	return err
 }
 
-// Commit replaces any earlier run by the staged files, and returns the text of
-// the summary. If that would cost a file that is not ours, it changes nothing.
-func (f *Folder) Commit(summary Summary) ([]byte, error) {
-	earlier, err := f.earlierFiles()
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range earlier {
+// CheckInputs refuses inputs that belong to the earlier run, since Commit would remove them.
+func (f *Folder) CheckInputs(inputs []Input) error {
+	for _, name := range f.earlier {
 		old, _ := os.Stat(filepath.Join(f.dir, name))
-		for _, input := range summary.Inputs {
+		for _, input := range inputs {
 			if info, err := os.Stat(input.Path); err == nil && os.SameFile(info, old) {
-				return nil, fmt.Errorf("the input %s belongs to the run that is in %s and would be lost; choose another --out", input.Path, f.dir)
+				return fmt.Errorf("the input %s belongs to the run that is in %s and would be lost; choose another --out", input.Path, f.dir)
 			}
 		}
 	}
-	summary.Files, summary.Checksums = slices.Sorted(maps.Keys(f.sums)), maps.Clone(f.sums)
-	for _, name := range summary.Files {
-		if _, ours := slices.BinarySearch(earlier, name); !ours && exists(filepath.Join(f.dir, name)) {
-			return nil, foreign(filepath.Join(f.dir, name))
+	return nil
+}
+
+// CheckFree refuses names that someone else's files have.
+func (f *Folder) CheckFree(names ...string) error {
+	for _, name := range names {
+		if _, ours := slices.BinarySearch(f.earlier, name); !ours && exists(filepath.Join(f.dir, name)) {
+			return foreign(filepath.Join(f.dir, name))
 		}
+	}
+	return nil
+}
+
+// Commit replaces any earlier run by the staged files, and returns the text of
+// the summary. If that would cost a file that is not ours, it changes nothing.
+func (f *Folder) Commit(summary Summary) ([]byte, error) {
+	var err error
+	if f.earlier, err = f.earlierFiles(); err != nil {
+		return nil, err
+	}
+	summary.Files, summary.Checksums = slices.Sorted(maps.Keys(f.sums)), maps.Clone(f.sums)
+	if err := cmp.Or(f.CheckInputs(summary.Inputs), f.CheckFree(summary.Files...)); err != nil {
+		return nil, err
 	}
 	encoded, err := summary.Encode()
 	if err != nil {
@@ -120,7 +191,7 @@ func (f *Folder) Commit(summary Summary) ([]byte, error) {
 	if err := f.Write(summaryName, func(w io.Writer) error { _, err := w.Write(encoded); return err }); err != nil {
 		return nil, err
 	}
-	if err := f.swap(earlier, summary.Files); err != nil {
+	if err := f.swap(f.earlier, summary.Files); err != nil {
 		return nil, WriteError{err}
 	}
 	return encoded, nil

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/deltalab-go/deltalab/learn/corpus"
+)
+
+func corpusCommand(r *run) *cobra.Command {
+	return group("corpus", "Learn from text or event files of any size, by the Rescorla-Wagner rule",
+		corpusLearnCommand(r),
+	)
+}
+
+// corpusFlags say how to read an event file.
+type corpusFlags struct{ duplicates corpus.Duplicates }
+
+func (f *corpusFlags) add(r *run, cmd *cobra.Command) {
+	cmd.Flags().StringVar((*string)(&f.duplicates), "duplicates", string(corpus.Refuse), "refuse, remove or keep a cue that stands twice in one event")
+	r.encodingFlag(cmd)
+}
+
+// read loads events, and spools them beside the results, since a temporary folder may be held in memory.
+func (f *corpusFlags) read(r *run, path string, o corpus.ReadOptions) (*corpus.Events, error) {
+	o.Duplicates, o.Encoding, o.SpoolDir = f.duplicates, r.format.Encoding, r.folder.Dir()
+	events, err := load(r, path, func(file io.Reader) (*corpus.Events, error) { return corpus.ReadEvents(r.ctx, file, o) })
+	if err == nil && !events.Header {
+		r.Warn("%s has no header of cues and outcomes, so its first line was read as an event.", path)
+	}
+	return events, err
+}
+
+// weights opens a whole result of corpus learn, given its folder or its weights.npy.
+func (r *run) weights(dir string) (*corpus.Weights, error) {
+	if filepath.Base(dir) == "weights.npy" {
+		dir = filepath.Dir(dir)
+	}
+	w, err := corpus.OpenWeights(os.DirFS(dir))
+	if err != nil && isFolder(filepath.Join(dir, resumeName)) {
+		return nil, fmt.Errorf("%s holds an unfinished run; give the same corpus learn again to finish it", dir)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	if w.Origin.Shards > 1 {
+		err = fmt.Errorf("%s is only shard %d of %d; join them with deltalab corpus merge", dir, w.Origin.Shard, w.Origin.Shards)
+	}
+	for _, name := range []string{"weights.npy", "cues.txt", "outcomes.txt"} {
+		if err == nil {
+			err = r.note(filepath.Join(dir, name))
+		}
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (r *run) checkDisk(bytes int64) error { return r.folder.CheckSpace(bytes) }
+
+// saveLabels writes what goes with weights.npy.
+func (r *run) saveLabels(cues, outcomes []string, origin corpus.Origin) {
+	r.save("cues.txt", func(w io.Writer) error { return corpus.WriteLabels(w, cues) })
+	r.save("outcomes.txt", func(w io.Writer) error { return corpus.WriteLabels(w, outcomes) })
+	r.save("corpus.json", origin.Write)
+}

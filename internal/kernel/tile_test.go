@@ -1,0 +1,34 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestTilesMatchTheirPlainTwinInEveryBit(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for round := range 80 {
+		width := min(8<<(round%4), WidestTile())
+		fast := Tile{Weights: make([]float64, 20*width), Width: width, First: r.Uint64N(20), Cues: make([]Cue, 20), On: r.Float64(), Off: r.Float64(), Lambda: 1 + r.Float64()}
+		for i := range fast.Cues {
+			fast.Cues[i] = Cue{r.Float64() / 10, []uint64{NoOutcome, r.Uint64N(100)}[i%2]}
+		}
+		var records []uint32
+		for range 200 {
+			cues, outcomes := r.Uint32N(7), r.Uint32N(5)
+			records = append(records, cues, outcomes, 1+r.Uint32N(3))
+			for i := range cues + outcomes {
+				records = append(records, r.Uint32N(map[bool]uint32{true: 20, false: 100}[i < cues]))
+			}
+		}
+		plain := fast
+		plain.Weights = slices.Clone(fast.Weights)
+		fast.Learn(records)
+		plain.learnPlain(records)
+		if slices.Max(plain.Weights) == 0 || !slices.EqualFunc(fast.Weights, plain.Weights, func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }) {
+			t.Fatalf("round %d, width %d: the weights differ", round, width)
+		}
+	}
+}

@@ -1,0 +1,235 @@
+package corpus
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/deltalab-go/deltalab/internal/kernel"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/parallel"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// Settings are those of the rule. With S the summed weight from an event's cues to an outcome, each of those cues changes by
+//
+//	Δw = α·(β_on·(λ − S)) if the outcome is present, and α·(β_off·(0 − S)) if not
+//
+// No multiplication is fused with an addition, so the weights have the same bits on every CPU.
+type Settings struct {
+	Alpha, BetaOn, BetaOff, Lambda float64
+	// Alphas holds the α of the cues that have one of their own.
+	Alphas map[string]float64
+	// Epochs is the number of passes through the events.
+	Epochs int
+	// NoSelf holds at 0 the weight from a cue to the outcome with the same label.
+	NoSelf bool
+	// From, if not nil, holds the starting weights. The events must have been read with its Cues and Outcomes.
+	From *Weights
+	// Shard, from 1, of Shards says which run of the outcomes to learn. Zeros mean all.
+	Shard, Shards int
+}
+
+// DefaultSettings returns α = β = 0.1 and λ = 1, for one epoch.
+func DefaultSettings() Settings {
+	return Settings{Alpha: 0.1, BetaOn: 0.1, BetaOff: 0.1, Lambda: 1, Epochs: 1}
+}
+
+// Job is learning that has been checked and planned. Outcomes learn independently, so
+// each thread takes a tile of neighbouring outcomes through all the events, and writes it out.
+type Job struct {
+	Origin Origin
+	// Outcomes are the shard's, and Size is that of its weights.npy in bytes.
+	Outcomes []string
+	Size     int64
+	// Width is the number of outcomes in a tile, and Workers the number of tiles at a time. Neither changes the weights.
+	Width, Workers int
+	// Progress, if not nil, is told how many thousandths are done.
+	Progress func(done, total int)
+
+	events   *Events
+	settings Settings
+	cues     []kernel.Cue
+	// first is the index of the shard's first outcome.
+	first int
+}
+
+// NewJob checks the settings, and fits the tiles into the memory limit.
+func NewJob(e *Events, s Settings) (*Job, error) {
+	if s.Shards == 0 && s.Shard == 0 {
+		s.Shard, s.Shards = 1, 1
+	}
+	if err := s.check(e); err != nil {
+		return nil, err
+	}
+	all := len(e.Outcomes)
+	j := &Job{events: e, settings: s, first: (s.Shard - 1) * all / s.Shards, Origin: Origin{Shard: s.Shard, Shards: s.Shards, AllOutcomes: all}}
+	j.Outcomes = e.Outcomes[j.first : s.Shard*all/s.Shards]
+	j.Size = j.offset(len(j.Outcomes), 0)
+	if err := errors.Join(j.describeCues(), j.fit()); err != nil {
+		return nil, err
+	}
+	return j, j.fingerprint()
+}
+
+func (s Settings) check(e *Events) error {
+	for _, rate := range append(slices.Collect(maps.Values(s.Alphas)), s.Alpha, s.BetaOn, s.BetaOff) {
+		if !(rate >= 0) || math.IsInf(rate, 0) {
+			return fmt.Errorf("an alpha or beta is %v; expected a finite number, 0 or more", rate)
+		}
+	}
+	starts := func(all, first []string) bool { return len(all) >= len(first) && slices.Equal(all[:len(first)], first) }
+	switch {
+	case s.Lambda-s.Lambda != 0:
+		return fmt.Errorf("lambda is %v; expected a finite number", s.Lambda)
+	case s.Epochs < 1 || s.Epochs > limit.Trials || float64(s.Epochs)*float64(e.Count) > mostEvents:
+		return fmt.Errorf("there are %d epochs of %d events; expected 1 to %d, and up to %d events in all", s.Epochs, e.Count, limit.Trials, int64(mostEvents))
+	case s.Shard < 1 || s.Shard > s.Shards || s.Shards > 1_000_000:
+		return fmt.Errorf("the shard is %d of %d; expected I/N with I from 1 to N, and N up to a million", s.Shard, s.Shards)
+	case len(e.Cues) == 0 || len(e.Outcomes) == 0:
+		return fmt.Errorf("the events have %d cues and %d outcomes; expected at least one of each", len(e.Cues), len(e.Outcomes))
+	case s.From != nil && !(starts(e.Cues, s.From.Cues) && starts(e.Outcomes, s.From.Outcomes)):
+		return errors.New("the events were not read with the labels of the starting weights")
+	}
+	return nil
+}
+
+func (j *Job) describeCues() error {
+	s, outcomes, unused := j.settings, map[string]uint64{}, maps.Clone(j.settings.Alphas)
+	for i := 0; s.NoSelf && i < len(j.events.Outcomes); i++ {
+		outcomes[j.events.Outcomes[i]] = uint64(i)
+	}
+	j.cues = make([]kernel.Cue, len(j.events.Cues))
+	for i, cue := range j.events.Cues {
+		j.cues[i] = kernel.Cue{Alpha: s.Alpha, Self: kernel.NoOutcome}
+		if alpha, ok := s.Alphas[cue]; ok {
+			j.cues[i].Alpha = alpha
+			delete(unused, cue)
+		}
+		if outcome, ok := outcomes[cue]; ok {
+			j.cues[i].Self = outcome
+		}
+	}
+	if len(unused) > 0 {
+		return fmt.Errorf("these cues have an alpha but never occur: %s", text.List(slices.Sorted(maps.Keys(unused))))
+	}
+	return nil
+}
+
+// fit narrows the tiles, then uses fewer workers, then spools the events, and then refuses.
+func (j *Job) fit() error {
+	e, cues := j.events, int64(len(j.cues))
+	need := func() int64 {
+		const program = 8 << 20
+		return program + e.labelBytes + e.heldBytes + 16*cues + int64(j.Workers)*(8*cues*int64(j.Width)+workerBytes)
+	}
+	for {
+		j.Width, j.Workers = kernel.WidestTile(), parallel.Workers(len(j.Outcomes))
+		for j.Width > 8 && (j.Width/2 >= len(j.Outcomes) || j.Width*j.Workers/2 >= len(j.Outcomes) && j.Workers > 1) {
+			j.Width /= 2 // Few outcomes fill no wide tile, or would leave threads idle.
+		}
+		j.Workers = parallel.Workers((len(j.Outcomes) + j.Width - 1) / j.Width)
+		for need() > e.budget && j.Width > 1 {
+			if j.Width > 8 || j.Workers == 1 { // Below 8 there is no vector path, which is worth more than threads.
+				j.Width /= 2
+			} else {
+				j.Workers--
+			}
+		}
+		if need() <= e.budget {
+			return nil
+		} else if e.heldBytes == 0 {
+			return fmt.Errorf("%d cues and %d outcomes need a --memory of at least %dMiB, and the limit is %s", cues, len(e.Outcomes), need()>>20+1, limit.Size(float64(e.budget)))
+		} else if err := e.spill(); err != nil {
+			return err
+		}
+	}
+}
+
+func (j *Job) fingerprint() error {
+	s, e, digest := j.settings, j.events, sha256.New()
+	fmt.Fprintf(digest, "%x %v %v %v %d %d %d\n", e.digest.Sum(nil), s.BetaOn, s.BetaOff, s.Lambda, s.Epochs, len(e.Cues), len(e.Outcomes))
+	WriteLabels(digest, e.Cues)
+	WriteLabels(digest, e.Outcomes)
+	for _, cue := range j.cues {
+		digest.Write(bytesOf([]float64{cue.Alpha, float64(cue.Self)}))
+	}
+	if w := s.From; w != nil {
+		if _, err := io.Copy(digest, io.NewSectionReader(w.data, w.start, 8*int64(len(w.Cues))*int64(len(w.Outcomes)))); err != nil {
+			return err
+		}
+	}
+	j.Origin.Fingerprint = hex.EncodeToString(digest.Sum(nil))
+	return nil
+}
+
+// offset returns where a weight stands in weights.npy. The outcome counts within the shard.
+func (j *Job) offset(outcome, cue int) int64 {
+	return int64(len(Header(len(j.Outcomes), len(j.cues)))) + 8*(int64(outcome)*int64(len(j.cues))+int64(cue))
+}
+
+// Write learns, and writes weights.npy to dst. If weights grow without bound, the error wraps perceptron.ErrDiverged.
+func (j *Job) Write(ctx context.Context, dst io.WriterAt) error {
+	return j.run(ctx, dst, make([]bool, len(j.Outcomes)), func(int, []uint32) error { return nil })
+}
+
+// run learns the tiles that have an outcome that is not done. Finished gets each one's first outcome and the CRC-32 of its rows.
+func (j *Job) run(ctx context.Context, dst io.WriterAt, done []bool, finished func(first int, sums []uint32) error) error {
+	if _, err := dst.WriteAt(Header(len(j.Outcomes), len(j.cues)), 0); err != nil {
+		return err
+	}
+	var tiles []int
+	var total, spent float64
+	for first := 0; first < len(done); first += j.Width {
+		if slices.Contains(done[first:min(len(done), first+j.Width)], false) {
+			tiles, total = append(tiles, first), total+j.cost(first)
+		}
+	}
+	var mutex sync.Mutex
+	workers := make([]*worker, j.Workers)
+	return parallel.ForWorkers(ctx, j.Workers, len(tiles), func(w, i int) error {
+		if workers[w] == nil {
+			workers[w] = j.newWorker(func(work int64) {
+				mutex.Lock()
+				defer mutex.Unlock()
+				if spent += float64(work); j.Progress != nil {
+					j.Progress(int(1000*spent/total), 1000)
+				}
+			})
+		}
+		sums, err := workers[w].learn(ctx, dst, tiles[i])
+		if err != nil {
+			return err
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		return finished(tiles[i], sums)
+	})
+}
+
+// chunksFor returns the chunks that can change a tile in its first epoch: until one of its outcomes comes, a tile of zeros stays so.
+func (j *Job) chunksFor(first int) []chunk {
+	if from := j.settings.From; from != nil && j.first+first < len(from.Outcomes) {
+		return j.events.chunks
+	}
+	skip, _ := slices.BinarySearchFunc(j.events.chunks, j.first+first+1, func(c chunk, outcomes int) int { return c.outcomes - outcomes })
+	return j.events.chunks[skip:]
+}
+
+// cost returns the work of a tile.
+func (j *Job) cost(first int) float64 {
+	sum := func(chunks []chunk) (work float64) {
+		for _, c := range chunks {
+			work += float64(c.work)
+		}
+		return work
+	}
+	return sum(j.chunksFor(first)) + float64(j.settings.Epochs-1)*sum(j.events.chunks)
+}

@@ -1,0 +1,225 @@
+package corpus
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// Duplicates says what to do with a cue that stands twice in one event. An outcome always counts once.
+type Duplicates string
+
+// What can be done with duplicates.
+const (
+	Refuse Duplicates = "refuse"
+	Remove Duplicates = "remove"
+	// Keep sums the cue twice and updates it twice.
+	Keep Duplicates = "keep"
+)
+
+// ReadOptions say how to read events.
+type ReadOptions struct {
+	// Duplicates defaults to Refuse.
+	Duplicates Duplicates
+	// Encoding names that of text without a byte-order mark, or is empty for UTF-8.
+	Encoding string
+	// Cues and Outcomes get the first indices, as those of earlier weights must.
+	Cues, Outcomes []string
+	// SpoolDir is where events go that do not fit in memory. It defaults to the system's temporary folder.
+	SpoolDir string
+}
+
+const (
+	mostLine   = 1 << 20
+	mostEvents = 100_000_000_000
+	// mostBlank is the most lines in a row without an event.
+	mostBlank = 1_000_000
+)
+
+// ReadEvents reads an event file as pyndl has them, gzipped or not: a line holds cues, a tab, outcomes, and
+// optionally a tab and a frequency. Labels are joined by _ and taken literally. An empty field means none, and
+// a frequency of 0 drops the line. A first line that names the columns is the header.
+func ReadEvents(ctx context.Context, r io.Reader, o ReadOptions) (*Events, error) {
+	p := &parser{Events: newEvents(o.SpoolDir), duplicates: cmp.Or(o.Duplicates, Refuse), cues: newLabels(), outcomes: newLabels(), columns: [3]int{0, 1, 2}}
+	if err := p.read(ctx, r, o); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p.Events, nil
+}
+
+type parser struct {
+	*Events
+	duplicates     Duplicates
+	cues, outcomes *labels
+	line           int64
+	// stamp marks the labels of the current line.
+	stamp uint32
+	// columns holds the fields of the cues, outcomes and frequency, and fields their number once it is known.
+	columns [3]int
+	fields  int
+	quoted  bool
+	indices [2][]uint32
+}
+
+func (p *parser) read(ctx context.Context, r io.Reader, o ReadOptions) error {
+	if err := errors.Join(text.OneOf("duplicates", p.duplicates, Refuse, Remove, Keep), preset(p.cues, o.Cues), preset(p.outcomes, o.Outcomes)); err != nil {
+		return err
+	}
+	plain, err := text.Gunzip(r)
+	if err != nil {
+		return err
+	}
+	decoded, err := text.NewReader(plain, o.Encoding)
+	if err != nil {
+		return err
+	}
+	lines, fields, blank := bufio.NewReaderSize(decoded, mostLine), [][]byte{}, 0
+	for err == nil {
+		var line []byte
+		line, err = lines.ReadSlice('\n')
+		if p.line++; err == bufio.ErrBufferFull {
+			return fmt.Errorf("line %d is longer than the limit of 1 MiB", p.line)
+		} else if err != nil && err != io.EOF {
+			return err
+		}
+		before := p.Rows
+		if len(bytes.TrimSpace(line)) > 0 {
+			fields = split(fields[:0], bytes.TrimSuffix(line, []byte{'\n'}))
+			if err := p.parse(fields); err != nil {
+				return fmt.Errorf("line %d: %w", p.line, err)
+			}
+		}
+		if blank++; p.Rows > before {
+			blank = 0
+		} else if blank > mostBlank {
+			return fmt.Errorf("line %d: over %d lines in a row hold no event", p.line, mostBlank)
+		}
+		if p.line%4096 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	if p.Cues, p.Outcomes = p.cues.names, p.outcomes.names; p.Rows == 0 {
+		return errors.New("the file has no events")
+	}
+	return p.flush()
+}
+
+// split appends the fields between tabs. Unlike bytes.Split, it leaves each its capacity, which labels.key reads into.
+func split(fields [][]byte, line []byte) [][]byte {
+	for {
+		tab := bytes.IndexByte(line, '\t')
+		if tab < 0 {
+			return append(fields, line)
+		}
+		fields, line = append(fields, line[:tab]), line[tab+1:]
+	}
+}
+
+func preset(l *labels, names []string) error {
+	for i, name := range names {
+		if l.find([]byte(name)); len(l.names) != i+1 {
+			return fmt.Errorf("the label %s is listed twice", text.Quote(name))
+		}
+	}
+	return nil
+}
+
+// header reports whether the first line's fields name the columns, and takes their order if so.
+func (p *parser) header(fields [][]byte) bool {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = strings.TrimSuffix(strings.ToLower(strings.Trim(string(field), "\" \u00a0")), "s")
+	}
+	cues, outcomes := slices.Index(names, "cue"), slices.Index(names, "outcome")
+	if cues < 0 || outcomes < 0 {
+		return false
+	}
+	p.columns = [3]int{cues, outcomes, slices.IndexFunc(names, func(name string) bool { return name == "frequency" || name == "freq" || name == "count" })}
+	p.Header, p.quoted = true, fields[cues][0] == '"'
+	return true
+}
+
+func (p *parser) parse(fields [][]byte) (err error) {
+	if p.fields == 0 {
+		if p.fields = len(fields); p.fields == 1 {
+			return fmt.Errorf("found %s with no tab; expected cues, a tab and outcomes (deltalab corpus events makes events from plain text)", text.Quote(string(fields[0])))
+		} else if p.header(fields) {
+			return nil
+		} else if p.fields > 3 {
+			return fmt.Errorf("found %d fields and no header; expected cues, outcomes and optionally a frequency", p.fields)
+		} else if p.fields == 2 {
+			p.columns[2] = -1
+		}
+	}
+	if len(fields) != p.fields {
+		return fmt.Errorf("found %d fields between tabs, and the first line has %d", len(fields), p.fields)
+	}
+	for i := 0; p.quoted && i < len(fields); i++ { // R quotes the header and all text alike.
+		fields[i] = bytes.TrimSuffix(bytes.TrimPrefix(fields[i], []byte{'"'}), []byte{'"'})
+	}
+	frequency := 1.0
+	if column := p.columns[2]; column >= 0 {
+		if frequency, err = parseFrequency(fields[column]); err != nil || frequency == 0 {
+			return err
+		}
+	}
+	if p.stamp++; p.stamp == 0 || p.Count+int64(frequency) > mostEvents {
+		return fmt.Errorf("the limit is %d events, on %d lines", int64(mostEvents), uint32(math.MaxUint32))
+	}
+	if p.indices[0], err = p.number(p.indices[0][:0], fields[p.columns[0]], p.cues, p.duplicates); err != nil {
+		return err
+	}
+	if p.indices[1], err = p.number(p.indices[1][:0], fields[p.columns[1]], p.outcomes, Remove); err != nil {
+		return err
+	}
+	if p.labelBytes = p.cues.bytes + p.outcomes.bytes; p.labelBytes > p.budget || max(len(p.cues.names), len(p.outcomes.names)) > math.MaxInt32 {
+		return fmt.Errorf("the %d cues and %d outcomes so far need over %s of memory; give a larger --memory", len(p.cues.names), len(p.outcomes.names), limit.Size(float64(p.budget)))
+	}
+	return p.add(p.indices[0], p.indices[1], uint32(frequency))
+}
+
+func parseFrequency(field []byte) (float64, error) {
+	if len(field) == 1 && field[0]-'0' <= 9 {
+		return float64(field[0] - '0'), nil
+	}
+	cell := strings.TrimSpace(string(field))
+	_, fraction, _ := strings.Cut(cell, ".")
+	frequency, err := strconv.ParseFloat(cell, 64)
+	// 1.000 may be a thousand.
+	if err != nil || frequency != math.Trunc(frequency) || frequency < 0 || frequency > math.MaxUint32 || len(fraction) == 3 {
+		return 0, fmt.Errorf("found the frequency %s; expected a whole number from 0 to %d, with no thousands separator", text.Quote(cell), uint32(math.MaxUint32))
+	}
+	return frequency, nil
+}
+
+// number appends the indices of a field's labels to dst.
+func (p *parser) number(dst []uint32, field []byte, l *labels, duplicates Duplicates) ([]uint32, error) {
+	for from := 0; len(field) > 0 && from <= len(field); {
+		to := from
+		for to < len(field) && field[to] != '_' {
+			to++
+		}
+		if to == from {
+			return nil, fmt.Errorf("%s has an empty label; _ joins labels, and cannot be part of one", text.Quote(string(field)))
+		}
+		if s := l.find(field[from:to]); s.seen != p.stamp || duplicates == Keep {
+			dst, s.seen = append(dst, s.number-1), p.stamp
+		} else if duplicates == Refuse {
+			return nil, fmt.Errorf("the cue %s stands twice in one event; give --duplicates remove or keep", text.Quote(string(field[from:to])))
+		}
+		from = to + 1
+	}
+	return dst, nil
+}
