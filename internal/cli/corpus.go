@@ -14,6 +14,8 @@ import (
 func corpusCommand(r *run) *cobra.Command {
 	return group("corpus", "Learn from text or event files of any size, by the Rescorla-Wagner rule",
 		corpusLearnCommand(r),
+		corpusActivateCommand(r),
+		corpusEquilibriumCommand(r),
 	)
 }
 
