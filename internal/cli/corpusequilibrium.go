@@ -31,17 +31,18 @@ Writes weights.npy (outcome × cue), cues.txt and outcomes.txt, as corpus learn 
 			return err
 		}
 		defer events.Close()
-		if n := len(events.Cues); n > 4000 && n <= corpus.MostEquilibriumCues {
-			r.cmd.PrintErrf("solving for %d cues, which may take minutes\n", n)
+		if n := len(events.Cues); n <= corpus.MostEquilibriumCues {
+			if err := cmp.Or(r.checkDisk(8*int64(n)*int64(len(events.Outcomes))), r.folder.CheckFree("weights.npy", "cues.txt", "outcomes.txt", "corpus.json", "report.html")); err != nil {
+				return err
+			} else if n > 4000 {
+				r.cmd.PrintErrf("solving for %d cues, which may take minutes\n", n)
+			}
 		}
 		q, err := corpus.NewEquilibrium(r.ctx, events, *lambda)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		r.saveLabels(events.Cues, events.Outcomes, q.Origin)
-		if err := cmp.Or(r.checkDisk(q.Size), r.folder.CheckFree("weights.npy", "cues.txt", "outcomes.txt", "corpus.json", "report.html")); err != nil {
-			return err
-		}
 		progress, finish := r.progress("solving")
 		defer finish()
 		q.Progress = progress

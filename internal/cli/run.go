@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -125,7 +126,8 @@ func (r *run) print(summary []byte) error {
 // save stages a file. An error ends the command once its work returns.
 func (r *run) save(name string, write func(io.Writer) error) {
 	if r.err == nil {
-		r.err = r.folder.Write(name, write)
+		err := r.folder.Write(name, write)
+		r.err = cmp.Or(r.err, err) // A file may be saved while another is being written.
 	}
 }
 

@@ -54,7 +54,7 @@ func (c CorpusLearning) Report(r *report.Report) {
 	if charts.Charts != nil {
 		r.Figure("trace", charts, "The weight from each chosen cue to the outcome in the title. trace.csv has all the points.")
 	}
-	r.Text("weights.npy has a row for each line of outcomes.txt, and a column for each line of cues.txt. deltalab corpus activate lists an outcome's strongest cues, and predicts new events.")
+	r.Text("%s", weightsGuide)
 	r.Method("Weights were learned by the Rescorla-Wagner rule over %s in the order of the file, for %s, with α = %v, β = %v for present outcomes and %v for absent ones, and λ = %v.",
 		Count(int(e.Count), "event"), Count(s.Epochs, "epoch"), s.Alpha, s.BetaOn, s.BetaOff, s.Lambda)
 	if s.Alphas != nil {
@@ -66,7 +66,5 @@ func (c CorpusLearning) Report(r *report.Report) {
 	if s.NoSelf {
 		r.Method("The weight from a cue to the outcome with the same label was held at 0.")
 	}
-	if c.Duplicates != corpus.Refuse {
-		r.Method("A cue that stood twice in an event counted %s.", map[corpus.Duplicates]string{corpus.Remove: "once", corpus.Keep: "twice"}[c.Duplicates])
-	}
+	duplicatesMethod(r, c.Duplicates)
 }

@@ -72,7 +72,8 @@ func TestEquilibriumEqualsNDL(t *testing.T) {
 		read := func(suffix string) string {
 			return string(orPanic(os.ReadFile(testenv.Shared(t, "reference/equilibria/"+name+suffix))))
 		}
-		q, w := atRest(eventsIn(read(".events.tsv")))
+		// ndl counts the s of lass once.
+		q, w := atRest(orPanic(corpus.ReadEvents(t.Context(), strings.NewReader(read(".events.tsv")), corpus.ReadOptions{Duplicates: corpus.Remove})))
 		want, worst := orPanic(csv.NewReader(strings.NewReader(read(".equilibrium.csv"))).ReadAll()), 0.0
 		for o, outcome := range want[0][1:] {
 			row := rowOf(w, slices.Index(w.Outcomes, outcome))
