@@ -13,9 +13,11 @@ import (
 
 func corpusCommand(r *run) *cobra.Command {
 	return group("corpus", "Learn from text or event files of any size, by the Rescorla-Wagner rule",
+		corpusEventsCommand(r),
 		corpusLearnCommand(r),
 		corpusActivateCommand(r),
 		corpusEquilibriumCommand(r),
+		corpusMergeCommand(r),
 	)
 }
 
