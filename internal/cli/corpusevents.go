@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/deltalab-go/deltalab/internal/output"
 	"github.com/deltalab-go/deltalab/internal/table"
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/learn/corpus"
 )
@@ -93,6 +95,9 @@ func (f *eventsFlags) events(r *run, paths []string) error {
 		} else if words.Tokens == before {
 			v.Empty = append(v.Empty, path)
 		}
+	}
+	if words.Tokens == 0 && words.Overlong == 0 {
+		return fmt.Errorf("%s: the text has no words; expected letters or digits", text.List(paths))
 	}
 	progress, finish := r.progress("making events")
 	defer finish()

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -87,7 +88,7 @@ func verifyShard(r *run, dir string, summary output.Summary) error {
 			if _, err := io.Copy(sum, file); err != nil || fmt.Sprintf("%08x", sum.Sum32()) == summary.Checksums[name] {
 				return nil, err
 			}
-			return nil, fmt.Errorf("it is not as %s wrote it; copy or learn the shard again", cmp.Or(summary.Command, "deltalab"))
+			return nil, errors.New("it is not as corpus learn wrote it; copy or learn the shard again")
 		})
 		if err = cmp.Or(err, r.ctx.Err()); err != nil {
 			return err
