@@ -5,12 +5,14 @@
 package bench
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/deltalab-go/deltalab/internal/testenv"
 )
@@ -38,6 +40,7 @@ func (l lab) run(name string, args ...string) (string, float64) {
 func (l lab) ours(args ...string) float64 {
 	times := make([]float64, 3)
 	for i := range times {
+		l.clear(args)
 		_, times[i] = l.run(filepath.Join(l.dir, "deltalab"), append(args, "--threads", "1")...)
 	}
 	slices.Sort(times)
@@ -63,3 +66,19 @@ func (l lab) compare(name string, times func() (ours, theirs float64)) {
 		b.ReportMetric(0, "ns/op")
 	})
 }
+
+// elapsed returns the median time on the clock of three runs of the whole command.
+func (l lab) elapsed(threads string, args ...string) float64 {
+	times := make([]float64, 3)
+	for i := range times {
+		l.clear(args)
+		start := time.Now()
+		l.run(filepath.Join(l.dir, "deltalab"), append(args, "--threads", threads)...)
+		times[i] = time.Since(start).Seconds()
+	}
+	slices.Sort(times)
+	return times[1]
+}
+
+// clear removes a command's last result, which it would otherwise check before replacing.
+func (l lab) clear(args []string) { os.RemoveAll(filepath.Join(l.dir, "deltalab-"+args[0])) }

@@ -1,11 +1,6 @@
 package bench
 
-import (
-	"path/filepath"
-	"slices"
-	"testing"
-	"time"
-)
+import "testing"
 
 func BenchmarkObserve(b *testing.B) {
 	l := newLab(b)
@@ -17,16 +12,4 @@ func BenchmarkObserve(b *testing.B) {
 		})
 		l.compare(observer+" on two threads against one", func() (float64, float64) { return l.elapsed("2", args...), l.elapsed("1", args...) })
 	}
-}
-
-// elapsed returns the median time on the clock of three runs of the whole command.
-func (l lab) elapsed(threads string, args ...string) float64 {
-	times := make([]float64, 3)
-	for i := range times {
-		start := time.Now()
-		l.run(filepath.Join(l.dir, "deltalab"), append(args, "--threads", threads)...)
-		times[i] = time.Since(start).Seconds()
-	}
-	slices.Sort(times)
-	return times[1]
 }

@@ -57,6 +57,7 @@ type Job struct {
 	events   *Events
 	settings Settings
 	cues     []kernel.Cue
+	header   []byte
 	// first is the index of the shard's first outcome.
 	first int
 }
@@ -72,6 +73,7 @@ func NewJob(e *Events, s Settings) (*Job, error) {
 	all := len(e.Outcomes)
 	j := &Job{events: e, settings: s, first: (s.Shard - 1) * all / s.Shards, Origin: Origin{Shard: s.Shard, Shards: s.Shards, AllOutcomes: all}}
 	j.Outcomes = e.Outcomes[j.first : s.Shard*all/s.Shards]
+	j.header = Header(len(j.Outcomes), len(e.Cues))
 	j.Size = j.offset(len(j.Outcomes), 0)
 	if err := errors.Join(j.describeCues(), j.fit()); err != nil {
 		return nil, err
@@ -172,7 +174,7 @@ func (j *Job) fingerprint() error {
 
 // offset returns where a weight stands in weights.npy. The outcome counts within the shard.
 func (j *Job) offset(outcome, cue int) int64 {
-	return int64(len(Header(len(j.Outcomes), len(j.cues)))) + 8*(int64(outcome)*int64(len(j.cues))+int64(cue))
+	return int64(len(j.header)) + 8*(int64(outcome)*int64(len(j.events.Cues))+int64(cue))
 }
 
 // Write learns, and writes weights.npy to dst. If weights grow without bound, the error wraps perceptron.ErrDiverged.
@@ -182,7 +184,7 @@ func (j *Job) Write(ctx context.Context, dst io.WriterAt) error {
 
 // run learns the tiles that have an outcome that is not done. Finished gets each one's first outcome and the CRC-32 of its rows.
 func (j *Job) run(ctx context.Context, dst io.WriterAt, done []bool, finished func(first int, sums []uint32) error) error {
-	if _, err := dst.WriteAt(Header(len(j.Outcomes), len(j.cues)), 0); err != nil {
+	if _, err := dst.WriteAt(j.header, 0); err != nil {
 		return err
 	}
 	var tiles []int
