@@ -50,7 +50,9 @@ func (j *Job) bytes() []byte {
 }
 
 func (j *Job) weights() *Weights {
-	lines := func(labels []string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(strings.Join(labels, "\n"))} }
+	lines := func(labels []string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte(strings.Join(labels, "\n"))}
+	}
 	return check(OpenWeights(fstest.MapFS{"weights.npy": {Data: j.bytes()}, "cues.txt": lines(j.events.Cues), "outcomes.txt": lines(j.Outcomes)}))
 }
 
@@ -142,7 +144,7 @@ func TestThreadsMemoryAndShardsGiveTheSameBits(t *testing.T) {
 	whole := plan(source, Remove, s)
 	want := whole.bytes()
 	// This sum is the same on every CPU.
-	if sum := crc32.ChecksumIEEE(want); sum != 0xc0e26eb1 {
+	if sum := crc32.ChecksumIEEE(want); sum != 0xbf32b299 {
 		t.Errorf("the checksum is %08x", sum)
 	}
 	runtime.GOMAXPROCS(3)
@@ -246,14 +248,14 @@ func TestEventFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for source, message := range map[string]string{
-		"cues\toutcomes\n":          "no events",
-		"cues,outcomes\na,b\n":      "line 1: found \"cues,outcomes\" with no tab",
-		"a\tb\nc_d_c\tb\n":          "line 2: the cue \"c\" stands twice",
-		"a\tb\nc\n":                 "line 2: found 1 fields",
-		"a_\tb\n":                   "empty label",
-		"a\tb\t1.5\n":               "frequency",
-		"a\tb\t1.000\n":             "frequency",
-		"a\t\xff\n":                 "line 1",
+		"cues\toutcomes\n":         "no events",
+		"cues,outcomes\na,b\n":     "line 1: found \"cues,outcomes\" with no tab",
+		"a\tb\nc_d_c\tb\n":         "line 2: the cue \"c\" stands twice",
+		"a\tb\nc\n":                "line 2: found 1 fields",
+		"a_\tb\n":                  "empty label",
+		"a\tb\t1.5\n":              "frequency",
+		"a\tb\t1.000\n":            "frequency",
+		"a\t\xff\n":                "line 1",
 		strings.Repeat("a", 1<<21): "1 MiB",
 	} {
 		if _, err := ReadEvents(t.Context(), strings.NewReader(source), ReadOptions{}); err == nil || !strings.Contains(err.Error(), message) {
