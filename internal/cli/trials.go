@@ -105,6 +105,9 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) { return trial.Read(file, r.format, f.Options) }); err != nil {
 		return nil, err
 	}
+	if t.kind == classimage.FromNoise && f.Outcome != "" && !slices.Contains(columns, "response") {
+		delete(t.table.Labels, "response") // It would be explained in place of the outcome.
+	}
 	for _, name := range []string{"subject", "stimulus", "response"} {
 		levels, _, _ := t.table.Levels(name)
 		r.warnOfLookalikes(name, levels)
