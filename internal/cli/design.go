@@ -90,6 +90,9 @@ func (f *designFlags) read(r *run, arg string) (*design.Design, []conditioning.M
 	}
 	r.settings["model"], r.settings["context"], r.settings["configural"] = names, d.Context, d.Configural
 	r.warnOfLookalikes("cue", cues)
+	if i := slices.IndexFunc(cues, func(cue string) bool { return strings.HasPrefix(cue, design.US) }); i >= 0 {
+		r.Warn("%s is taken for a cue. Only (US) is an outcome wherever it stands; another must follow >, as in 10A>(%s).", text.Quote(cues[i]), cues[i])
+	}
 	return d, models, d.Check()
 }
 
