@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -169,7 +170,7 @@ func saveAnalysis(r *run, v view.Analysis) error {
 		}
 	})
 	if v.Needs != nil {
-		saveNeeds(r, v.Needs)
+		r.save("needed.csv", func(w io.Writer) error { return classimage.WriteNeeded(w, v.Needs) })
 	}
 	var images []output.Values
 	for _, im := range v.Images {
@@ -181,12 +182,4 @@ func saveAnalysis(r *run, v view.Analysis) error {
 	r.settings["size"], r.settings["sigma"], r.settings["bands"] = fmt.Sprintf("%dx%d", v.Geometry.Width, v.Geometry.Height), v.Geometry.Sigma, v.Geometry.Bands
 	r.settings["strata"], r.settings["permutations"], r.settings["outcome"] = s.Strata, s.Permutations, v.Outcome()
 	return nil
-}
-
-func saveNeeds(r *run, needs []classimage.Need) {
-	r.saveTable("needed.csv", "stimulus,bubbles,accuracy,trials,at_bound", func(w *table.Writer) {
-		for _, n := range needs {
-			w.Row(n.Stimulus, n.Bubbles, n.Accuracy, n.Trials, n.AtBound)
-		}
-	})
 }

@@ -95,7 +95,7 @@ func saveComparison(r *run, v view.Comparison) {
 }
 
 func compareNeeded(r *run, templates *mapset.Set, name, path string) error {
-	needs, err := load(r, path, func(file io.Reader) ([]classimage.Need, error) { return similarity.ReadNeeded(file, r.format) })
+	needs, err := load(r, path, func(file io.Reader) ([]classimage.Need, error) { return classimage.ReadNeeded(file, r.format) })
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 func contingencyCommand(r *run) *cobra.Command {
-	var layout contingency.Layout
+	var layout contingency.ReadOptions
 	f := modelFlags{names: []string{"perceptron"}}
 	cmd := &cobra.Command{
 		Use:   "contingency {A B C D | TABLE}",

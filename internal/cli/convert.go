@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/deltalab-go/deltalab/internal/imagefile"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/output"
 	"github.com/deltalab-go/deltalab/internal/text"
@@ -90,8 +91,8 @@ func (r *run) anySet(path string, selection mapset.Selection, ink stimulus.Ink) 
 	notImages := refuseFlags(r.cmd, "unless the input is images", "ink")
 	notTable := refuseFlags(r.cmd, "unless the input is a table", "column", "encoding", "decimal", "sheet")
 	switch {
-	case isFolder(path) || stimulus.IsImage(path):
-		if err = cmp.Or(notArrays, notTable); err == nil && isFolder(path) && mapset.HasIndex(os.DirFS(path)) {
+	case isFolder(path) || imagefile.IsImage(path):
+		if err = cmp.Or(notArrays, notTable); err == nil && isFolder(path) && imagefile.HasIndex(os.DirFS(path)) {
 			err = refuseFlags(r.cmd, "on a folder that convert wrote", "ink")
 		}
 		if err == nil {
@@ -117,7 +118,7 @@ func (r *run) convert(set *mapset.Set, format string, fresh *output.Fresh) error
 		r.Warn("This format keeps only the maps, and not %s. Use .npz or .mat, or convert a layer of images with --layer.", text.List(layers))
 		layers = []string{}
 	}
-	if format == ".csv" && set.HasMeta() {
+	if format == ".csv" && len(set.MetaKeys()) > 0 {
 		r.Warn("A table does not keep the notes on how the maps were made.")
 	}
 	if format == ".csv" && len(set.Pix) > limit.Trials {

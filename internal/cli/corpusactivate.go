@@ -112,7 +112,7 @@ func (f *activateFlags) predict(r *run, v *view.CorpusActivation) (err error) {
 	r.saveTable("predictions.csv", "row,cues,outcomes,frequency,unknown_cues,best,activation,tied,correct", func(predictions *table.Writer) {
 		r.saveTable("activations.csv", "row,rank,outcome,activation,present", func(activations *table.Writer) {
 			row := 0
-			v.Score, err = v.Weights.Activate(r.ctx, e, corpus.ActivateOptions{Top: top, Progress: progress, Visit: func(a corpus.Activation) error {
+			v.Score, err = v.Weights.Activate(r.ctx, e, corpus.ActivateSettings{Top: top, Progress: progress, Visit: func(a corpus.Activation) error {
 				row++
 				var best, activation any
 				if a.Tied > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/output"
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/learn/corpus"
@@ -19,7 +20,7 @@ func corpusEquilibriumCommand(r *run) *cobra.Command {
 		Short: "Solve for the weights at which learning comes to rest",
 		Long: fmt.Sprintf(`Solve the Danks equations, which hold for equal alphas and equal betas, for up to %d cues.
 Of several solutions it gives the smallest, which learning from zeros approaches.
-Writes weights.npy (outcome × cue), cues.txt and outcomes.txt, as corpus learn does.`, corpus.MostEquilibriumCues),
+Writes weights.npy (outcome × cue), cues.txt and outcomes.txt, as corpus learn does.`, limit.EquilibriumCues),
 		Example: "  deltalab corpus equilibrium events.tab.gz --out equilibrium",
 		Args:    arguments(1, 1),
 	}
@@ -31,7 +32,7 @@ Writes weights.npy (outcome × cue), cues.txt and outcomes.txt, as corpus learn 
 			return err
 		}
 		defer events.Close()
-		if n := len(events.Cues); n <= corpus.MostEquilibriumCues {
+		if n := len(events.Cues); n <= limit.EquilibriumCues {
 			if err := cmp.Or(r.checkDisk(8*int64(n)*int64(len(events.Outcomes))), r.folder.CheckFree("weights.npy", "cues.txt", "outcomes.txt", "corpus.json", "report.html")); err != nil {
 				return err
 			} else if n > 4000 {

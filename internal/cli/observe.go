@@ -104,7 +104,7 @@ func (f *observeFlags) add(cmd *cobra.Command, withBubbles bool) {
 	if f.withBubbles = withBubbles; withBubbles {
 		flags.IntVar(&e.Bubbles, "bubbles", 0, "fixed `number` of bubbles")
 		flags.StringVar(&f.staircase, "staircase", "stimulus", "hold the accuracy for each stimulus, or overall")
-		flags.IntVar(&e.MostBubbles, "max-bubbles", 500, "upper bound of the staircase")
+		flags.IntVar(&e.MostBubbles, "most-bubbles", 500, "upper bound of the staircase")
 		flags.IntVar(&f.design.Bands, "bands", 5, "number of bands, from 1 (the image itself) to 6")
 		flags.Float64Var(&f.design.Sigma, "sigma", 3, "SD in pixels of a bubble in the finest band")
 		flags.StringVar(&f.region, "region", "", "let bubbles fall only where this `image` is white")
@@ -145,12 +145,12 @@ func (f *observeFlags) build(r *run) (e observer.Experiment, o observer.Observer
 	case !f.withBubbles:
 		f.calibrated = true
 	case has("bubbles") && !has("accuracy"):
-		err = refuseFlags(r.cmd, "on a fixed number of bubbles", "staircase", "max-bubbles")
+		err = refuseFlags(r.cmd, "on a fixed number of bubbles", "staircase", "most-bubbles")
 	case has("bubbles"):
 		e.Staircase, f.calibrated = observer.MovesNoise, !has("noise-sd")
-		err = refuseFlags(r.cmd, "on a fixed number of bubbles", "max-bubbles")
+		err = refuseFlags(r.cmd, "on a fixed number of bubbles", "most-bubbles")
 	case e.MostBubbles < 1:
-		err = fmt.Errorf("--max-bubbles is %d; expected 1 or more", e.MostBubbles)
+		err = fmt.Errorf("--most-bubbles is %d; expected 1 or more", e.MostBubbles)
 	default:
 		e.Staircase, e.Bubbles, f.calibrated = observer.MovesBubbles, min(usualBubbles, e.MostBubbles), !has("noise-sd") && !has("internal-noise")
 	}

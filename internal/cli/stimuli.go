@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/deltalab-go/deltalab/internal/glyph"
+	"github.com/deltalab-go/deltalab/internal/imagefile"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/mapset"
@@ -125,7 +126,7 @@ func (r *run) wordList(list string) (words []string, err error) {
 func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset.Set, names []string, err error) {
 	dir, base := filepath.Split(path)
 	files := []stimulus.File{{Path: base, Label: text.Label(strings.TrimSuffix(base, filepath.Ext(base)))}}
-	indexed := isFolder(path) && mapset.HasIndex(os.DirFS(path))
+	indexed := isFolder(path) && imagefile.HasIndex(os.DirFS(path))
 	if isFolder(path) && !indexed {
 		var skipped []string
 		if files, skipped, err = stimulus.List(os.DirFS(path)); err != nil {
@@ -134,7 +135,7 @@ func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset
 		if dir = path; skipped != nil {
 			r.Warn("In %s, these are no images and were left out: %s.", path, text.List(skipped))
 		}
-	} else if indexed || !stimulus.IsImage(path) {
+	} else if indexed || !imagefile.IsImage(path) {
 		if ink != stimulus.AutoInk && r.cmd.Flags().Changed("ink") {
 			return nil, nil, errors.New("--ink has no effect on a map set, whose values are used as they are")
 		}

@@ -25,7 +25,7 @@ type trainFlags struct {
 	variationFlags
 	perceptron.Settings
 	images, patterns, from string
-	columns                model.Columns
+	columns                model.ReadOptions
 	activation             perceptron.Activation
 	spread                 float64
 }
@@ -161,13 +161,13 @@ func (f *trainFlags) fromTable(r *run, t *view.Training) (patterns perceptron.Pa
 		r.Warn("These columns hold no numbers and were left out: %s.", text.List(rows.LeftOut))
 	}
 	r.warnOfLookalikes("class", t.Model.Labels)
-	t.Stimuli = rows.Maps()
+	t.Stimuli = rows.MapSet()
 	return t.Model.TablePatterns(rows)
 }
 
 // settle works out the defaults that depend on the unit and the patterns, and draws the starting weights.
 func (f *trainFlags) settle(r *run, m *model.Model, patterns perceptron.Patterns) error {
-	gaussian, longest := m.Network.Activation == perceptron.Gaussian, patterns.Longest()
+	gaussian, stable := m.Network.Activation == perceptron.Gaussian, patterns.StableRate()
 	if f.Rule == "" {
 		if f.Rule = perceptron.Delta; gaussian {
 			f.Rule = perceptron.Gradient
@@ -175,16 +175,16 @@ func (f *trainFlags) settle(r *run, m *model.Model, patterns perceptron.Patterns
 	}
 	if !r.cmd.Flags().Changed("rate") {
 		if f.Rate = perceptron.LetterSettings().Rate; m.Columns != nil {
-			f.Rate = 0.1 / longest
+			f.Rate = stable / 20
 		} else if m.Code() != nil {
-			f.Rate = 0.5 / longest // No step then removes more than half of a linear unit's error.
+			f.Rate = stable / 4 // No step then removes more than half of a linear unit's error.
 		}
 	}
 	if !r.cmd.Flags().Changed("goal") && m.Graded() {
 		f.Goal = 0.005 // Below this, every output is within 0.1 of its target.
 	}
 	if !r.cmd.Flags().Changed("start-spread") && gaussian && f.from == "" {
-		f.spread = 0.2 / math.Sqrt(longest) // At zero a value unit sits on its peak, where it has no slope.
+		f.spread = 0.2 * math.Sqrt(stable/2) // At zero a value unit sits on its peak, where it has no slope.
 	}
 	if !(f.spread >= 0) {
 		return errors.New("--start-spread must be 0 or more")

@@ -24,7 +24,7 @@ import (
 
 // trialFlags say how to read a table of trials and what they showed.
 type trialFlags struct {
-	trial.Options
+	trial.ReadOptions
 	size                imageSize
 	sigma               float64
 	noise, masks, array string
@@ -102,7 +102,7 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 		columns = append(columns, "trial")
 	}
 	f.Width, f.Height, f.Bands, f.Labels, f.NeedResponse = t.Width, t.Height, t.Bands, columns, t.kind == classimage.FromNoise && f.Outcome == ""
-	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) { return trial.Read(file, r.format, f.Options) }); err != nil {
+	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) { return trial.Read(file, r.format, f.ReadOptions) }); err != nil {
 		return nil, err
 	}
 	if t.kind == classimage.FromNoise && f.Outcome != "" && !slices.Contains(columns, "response") {

@@ -81,3 +81,6 @@ func ReadAll(r io.Reader, most int64) ([]byte, error) {
 	}
 	return data, err
 }
+
+// EquilibriumCues is the most cues in the equilibrium of a corpus.
+const EquilibriumCues = 12_000

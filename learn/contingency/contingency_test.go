@@ -83,7 +83,7 @@ func TestFocalSetsRemoveAConfound(t *testing.T) {
 		"cues,outcome,count\nAB,1,72\nBA,0,18\nA,1,8\nA,0,2\nB,1,2\nB,0,8\n,1,18\n-,0,72\nA,,5\n",
 		"trial,A,B,outcome,count\n1,1,1,yes,72\n2,1,1,no,18\n3,1,0,1,8\n4,1,0,0,2\n5,0,1,1,2\n6,0,1,0,8\n7,0,0,1,18\n8,0,0,0,72\n9,NA,0,1,5\n",
 	} {
-		d, err := Read(strings.NewReader(file), deltalab.TableFormat{}, Layout{})
+		d, err := Read(strings.NewReader(file), deltalab.TableFormat{}, ReadOptions{})
 		if err != nil || len(d.Notes) != 1 {
 			t.Fatal(d, err)
 		}
@@ -134,7 +134,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		if d, err := Read(strings.NewReader(file), deltalab.TableFormat{}, Layout{}); err == nil {
+		if d, err := Read(strings.NewReader(file), deltalab.TableFormat{}, ReadOptions{}); err == nil {
 			for _, row := range d.Conditions {
 				if c, err := Compare(row.Table, nil); err != nil || math.Abs(c.DeltaP) > 1 || math.Abs(c.Power) > 1 {
 					t.Fatal(c, err)

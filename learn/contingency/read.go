@@ -36,8 +36,8 @@ type Data struct {
 	Notes []string
 }
 
-// Layout says how to read a table of trials.
-type Layout struct {
+// ReadOptions say how to read a table of trials.
+type ReadOptions struct {
 	// Cues names the columns of 0 and 1 that are cues. If it is nil, they are found.
 	Cues []string
 	// By names the columns whose values split the trials into groups.
@@ -51,12 +51,12 @@ var notCues = strings.Fields("outcome count frequency probe rating subject parti
 // trials, with an outcome column and either a cues column in design notation or
 // a column of 0 and 1 for each cue. Either may have a rating column. Trials may
 // have count and probe columns.
-func Read(r io.Reader, format deltalab.TableFormat, layout Layout) (*Data, error) {
-	t, err := table.Open(r, format, slices.Concat([]string{"a", "b", "c", "d", "cues", "outcome", "rating"}, layout.Cues, layout.By)...)
+func Read(r io.Reader, format deltalab.TableFormat, o ReadOptions) (*Data, error) {
+	t, err := table.Open(r, format, slices.Concat([]string{"a", "b", "c", "d", "cues", "outcome", "rating"}, o.Cues, o.By)...)
 	if err != nil {
 		return nil, err
 	}
-	if t.Column("outcome") < 0 && t.Column("cues") < 0 && layout.Cues == nil && (t.Column("a") < 0 || t.Column("d") < 0) {
+	if t.Column("outcome") < 0 && t.Column("cues") < 0 && o.Cues == nil && (t.Column("a") < 0 || t.Column("d") < 0) {
 		t.Fail("expected counts in the columns a, b, c and d, or trials with an outcome column; the columns are %s (to use them, give --column a=NAME or --column outcome=NAME)", text.List(t.Header))
 	}
 	if !t.Next() {
@@ -64,9 +64,9 @@ func Read(r io.Reader, format deltalab.TableFormat, layout Layout) (*Data, error
 	}
 	d := &Data{Rated: t.Column("rating") >= 0}
 	switch {
-	case layout.Cues != nil || !holdsCounts(t):
-		err = d.readTrials(t, layout)
-	case layout.By != nil:
+	case o.Cues != nil || !holdsCounts(t):
+		err = d.readTrials(t, o)
+	case o.By != nil:
 		err = errors.New("each row of a table of counts is analysed by itself; --by is for trials")
 	default:
 		err = d.readCounts(t)
@@ -200,20 +200,20 @@ type cueReader struct {
 	word     string // a cell in notation that looks like a word
 }
 
-func (d *Data) findCues(t *table.Reader, layout Layout) *cueReader {
+func (d *Data) findCues(t *table.Reader, o ReadOptions) *cueReader {
 	c := &cueReader{notation: -1}
-	for _, name := range layout.Cues {
+	for _, name := range o.Cues {
 		if column := t.Require(name); !slices.Contains(c.columns, column) {
 			c.columns = append(c.columns, column)
 		}
 	}
-	if layout.Cues == nil {
+	if o.Cues == nil {
 		c.notation = t.Column("cues")
 	}
-	if layout.Cues == nil && c.notation < 0 {
+	if o.Cues == nil && c.notation < 0 {
 		var taken []int
 		var passed []string
-		for _, name := range slices.Concat(notCues, layout.By) {
+		for _, name := range slices.Concat(notCues, o.By) {
 			taken = append(taken, t.Column(name))
 		}
 		for i, name := range t.Header {
@@ -295,9 +295,9 @@ func (c *counter) add(set uint64, with, without float64) {
 	p.With, p.Without = p.With+with, p.Without+without
 }
 
-func (d *Data) readTrials(t *table.Reader, layout Layout) error {
+func (d *Data) readTrials(t *table.Reader, o ReadOptions) error {
 	outcome, count, probe, rating := t.Require("outcome"), t.Column("count", "frequency"), t.Column("probe"), t.Column("rating")
-	groups, cues := newGrouping(t, layout.By, "group", "condition"), d.findCues(t, layout)
+	groups, cues := newGrouping(t, o.By, "group", "condition"), d.findCues(t, o)
 	counters, order := map[string]*counter{}, []*counter{}
 	var missing, probes, unused int
 	for more := t.Err() == nil; more; more = t.Next() {

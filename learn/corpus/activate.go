@@ -43,8 +43,8 @@ type Score struct {
 	UnknownCues, UnknownOutcomes []string
 }
 
-// ActivateOptions say what to keep of the activations.
-type ActivateOptions struct {
+// ActivateSettings say what to keep of the activations.
+type ActivateSettings struct {
 	// Top is the most outcomes in Best. It must be at least 1.
 	Top int
 	// Visit, if not nil, gets each event in order. It must not keep or change the slices.
@@ -55,14 +55,14 @@ type ActivateOptions struct {
 
 // Activate finds the best outcomes for each event, matching labels by their text. It takes as many events at a time
 // as the memory limit allows through the weights, a few outcomes at a time. Neither changes a bit of the result.
-func (w *Weights) Activate(ctx context.Context, e *Events, o ActivateOptions) (Score, error) {
+func (w *Weights) Activate(ctx context.Context, e *Events, o ActivateSettings) (Score, error) {
 	if o.Top < 1 {
 		return Score{}, fmt.Errorf("top is %d; expected 1 or more", o.Top)
 	} else if len(w.Outcomes) == 0 {
 		return Score{}, fmt.Errorf("the weights have no outcomes")
 	}
 	o.Top = min(o.Top, len(w.Outcomes))
-	a := &activator{ActivateOptions: o, weights: w, events: e, seen: map[string]*pending{}, counts: make([]int64, len(e.Outcomes))}
+	a := &activator{ActivateSettings: o, weights: w, events: e, seen: map[string]*pending{}, counts: make([]int64, len(e.Outcomes))}
 	if err := a.prepare(); err != nil {
 		return Score{}, err
 	}
@@ -80,7 +80,7 @@ func (w *Weights) Activate(ctx context.Context, e *Events, o ActivateOptions) (S
 }
 
 type activator struct {
-	ActivateOptions
+	ActivateSettings
 	weights *Weights
 	events  *Events
 	// cues and outcomes give the weights' index for that of the events, or −1.

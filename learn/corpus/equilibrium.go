@@ -10,13 +10,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/deltalab-go/deltalab/internal/array"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/parallel"
 	"github.com/deltalab-go/deltalab/internal/solve"
 )
-
-// MostEquilibriumCues is the limit of [NewEquilibrium], whose time grows with the cube of the number of cues.
-const MostEquilibriumCues = 12_000
 
 // Equilibrium is where the expected change of every weight is zero, with equal alphas and equal betas (Danks, 2003).
 // With x an event's cues and f its frequency, an outcome's weights w satisfy
@@ -43,7 +41,8 @@ type Equilibrium struct {
 }
 
 // NewEquilibrium decomposes the cues' co-occurrences, in about 10 bytes for each pair of cues.
-// It refuses events whose equilibrium would be lost in rounding. The decomposition does not stop for ctx.
+// It refuses events whose equilibrium would be lost in rounding. It takes up to 12,000 cues, since its time
+// grows with their cube. The decomposition does not stop for ctx.
 func NewEquilibrium(ctx context.Context, e *Events, lambda float64) (*Equilibrium, error) {
 	n := len(e.Cues)
 	switch {
@@ -51,12 +50,12 @@ func NewEquilibrium(ctx context.Context, e *Events, lambda float64) (*Equilibriu
 		return nil, fmt.Errorf("lambda is %v; expected a number within ±1e100", lambda)
 	case e.Longest == 0 || len(e.Outcomes) == 0:
 		return nil, fmt.Errorf("the events have %d cues and %d outcomes; expected at least one of each", n, len(e.Outcomes))
-	case n > MostEquilibriumCues:
-		return nil, fmt.Errorf("there are %d cues, and an equilibrium takes up to %d; leave out rare cues, or learn for several epochs", n, MostEquilibriumCues)
+	case n > limit.EquilibriumCues:
+		return nil, fmt.Errorf("there are %d cues, and an equilibrium takes up to %d; leave out rare cues, or learn for several epochs", n, limit.EquilibriumCues)
 	}
 	blockBytes := min(64<<20, limit.Memory()/8)
 	q := &Equilibrium{events: e, lambda: lambda, block: max(1, min(len(e.Outcomes), int(blockBytes)/8/n))}
-	q.Size = int64(len(Header(len(e.Outcomes), n))) + 8*int64(n)*int64(len(e.Outcomes))
+	q.Size = int64(len(array.MatrixHeader(len(e.Outcomes), n))) + 8*int64(n)*int64(len(e.Outcomes))
 	if err := limit.CheckBytes(fmt.Sprintf("the equilibrium of %d cues", n), float64(int64(10*n*n+8*n*q.block)+e.labelBytes+e.heldBytes)); err != nil {
 		return nil, err
 	}
@@ -122,7 +121,7 @@ func (q *Equilibrium) verify(ctx context.Context) error {
 // Write solves for each outcome, and writes weights.npy to dst.
 func (q *Equilibrium) Write(ctx context.Context, dst io.Writer) error {
 	n, outcomes := len(q.events.Cues), len(q.events.Outcomes)
-	if _, err := dst.Write(Header(outcomes, n)); err != nil {
+	if _, err := dst.Write(array.MatrixHeader(outcomes, n)); err != nil {
 		return err
 	}
 	block, scratch := make([]float64, q.block*n), make([]float64, parallel.Workers(q.block)*n)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/deltalab-go/deltalab/internal/array"
 	"github.com/deltalab-go/deltalab/internal/kernel"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/parallel"
@@ -73,7 +74,7 @@ func NewJob(e *Events, s Settings) (*Job, error) {
 	all := len(e.Outcomes)
 	j := &Job{events: e, settings: s, first: (s.Shard - 1) * all / s.Shards, Origin: Origin{Shard: s.Shard, Shards: s.Shards, AllOutcomes: all}}
 	j.Outcomes = e.Outcomes[j.first : s.Shard*all/s.Shards]
-	j.header = Header(len(j.Outcomes), len(e.Cues))
+	j.header = array.MatrixHeader(len(j.Outcomes), len(e.Cues))
 	j.Size = j.offset(len(j.Outcomes), 0)
 	if err := errors.Join(j.describeCues(), j.fit()); err != nil {
 		return nil, err

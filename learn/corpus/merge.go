@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/deltalab-go/deltalab/internal/array"
 	"github.com/deltalab-go/deltalab/internal/text"
 )
 
@@ -75,13 +76,13 @@ func NewMerger(shards []Shard) (*Merger, error) {
 		return nil, fmt.Errorf("of the %d shards, these are missing: %s", len(m.Shards), text.List(missing))
 	}
 	m.Outcomes, m.Origin.Shard, m.Origin.Shards = slices.Concat(outcomes...), 1, 1
-	m.Size = int64(len(Header(len(m.Outcomes), len(m.Cues)))) + 8*int64(len(m.Outcomes))*int64(len(m.Cues))
+	m.Size = int64(len(array.MatrixHeader(len(m.Outcomes), len(m.Cues)))) + 8*int64(len(m.Outcomes))*int64(len(m.Cues))
 	return m, nil
 }
 
 // Write writes the whole weights.npy, a row at a time.
 func (m *Merger) Write(ctx context.Context, dst io.Writer) error {
-	if _, err := dst.Write(Header(len(m.Outcomes), len(m.Cues))); err != nil {
+	if _, err := dst.Write(array.MatrixHeader(len(m.Outcomes), len(m.Cues))); err != nil {
 		return err
 	}
 	for i, shard := range m.Shards {

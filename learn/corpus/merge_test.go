@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/deltalab-go/deltalab/internal/array"
 )
 
 func TestMergerStacksRowsAndRefusesMisfits(t *testing.T) {
@@ -13,7 +15,7 @@ func TestMergerStacksRowsAndRefusesMisfits(t *testing.T) {
 		var origin bytes.Buffer
 		Origin{Fingerprint: "f", Shard: number, Shards: 2, AllOutcomes: 3}.Write(&origin)
 		return Shard{name, fstest.MapFS{
-			"weights.npy": {Data: slices.Concat(Header(len(weights)/2, 2), bytesOf(weights))},
+			"weights.npy": {Data: slices.Concat(array.MatrixHeader(len(weights)/2, 2), bytesOf(weights))},
 			"cues.txt":    {Data: []byte(cues)}, "outcomes.txt": {Data: []byte(outcomes)}, "corpus.json": {Data: origin.Bytes()},
 		}}
 	}
@@ -23,7 +25,7 @@ func TestMergerStacksRowsAndRefusesMisfits(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got bytes.Buffer
-	want := slices.Concat(Header(3, 2), bytesOf([]float64{1, 2, 3, 4, 5, 6}))
+	want := slices.Concat(array.MatrixHeader(3, 2), bytesOf([]float64{1, 2, 3, 4, 5, 6}))
 	if err := m.Write(t.Context(), &got); err != nil || !bytes.Equal(got.Bytes(), want) || m.Size != int64(len(want)) || strings.Join(m.Outcomes, "") != "xyz" {
 		t.Errorf("merged %v wrongly: %v", m.Outcomes, err)
 	}

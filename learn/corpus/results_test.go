@@ -134,7 +134,7 @@ func TestActivateEqualsPlainLoop(t *testing.T) {
 	for _, memory := range []int64{1 << 30, 4 << 20} { // The second takes two batches.
 		debug.SetMemoryLimit(memory)
 		visits, right := int64(0), 0.0
-		score, err := w.Activate(t.Context(), e, corpus.ActivateOptions{Top: 3, Progress: func(done, total int) {
+		score, err := w.Activate(t.Context(), e, corpus.ActivateSettings{Top: 3, Progress: func(done, total int) {
 			debug.SetMemoryLimit(1 << 30) // The plan is made, and the collector need not strain.
 		}, Visit: func(a corpus.Activation) error {
 			if visits, right = visits+1, right+a.Correct*float64(a.Frequency); visits%10 != 0 {

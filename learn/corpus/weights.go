@@ -47,9 +47,6 @@ func (o Origin) Write(w io.Writer) error {
 	return json.NewEncoder(w).Encode(storedOrigin{formatVersion, o})
 }
 
-// Header returns the start of weights.npy. A row of float64 for each outcome follows it.
-func Header(outcomes, cues int) []byte { return array.MatrixHeader(outcomes, cues) }
-
 // WriteLabels writes cues.txt or outcomes.txt: a label a line, in UTF-8.
 func WriteLabels(w io.Writer, labels []string) error {
 	lines := bufio.NewWriter(w)

@@ -26,16 +26,17 @@ func OneHot(classes []int, units int) [][]float64 {
 	return targets
 }
 
-// Longest returns the largest ‖x‖² + 1 of any pattern x. A step of a linear unit
-// changes its output for that pattern by this times the rate times its error.
-func (p Patterns) Longest() (longest float64) {
+// StableRate returns 2/max(‖x‖² + 1) over the patterns x. Below that rate, no step
+// of a linear unit can leave the error on its pattern larger than it was.
+func (p Patterns) StableRate() float64 {
+	longest := 1.0
 	for _, input := range p.Inputs {
 		longest = max(longest, kernel.Dot(input, input)+1)
 	}
-	return longest
+	return 2 / longest
 }
 
-// check returns an error if the patterns do not suit the network, and otherwise Longest.
+// check returns an error if the patterns do not suit the network, and otherwise the largest ‖x‖² + 1.
 func (p Patterns) check(n *Network) (longest float64, err error) {
 	switch {
 	case n.Inputs() == 0 || len(n.Weights) != n.Inputs()*n.Units():

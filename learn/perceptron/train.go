@@ -59,8 +59,7 @@ type Result struct {
 	Stop    Stop
 	// LastChange is the last epoch, counted from 1, in which any unit learned.
 	LastChange int
-	// StableRate is 2/max(‖x‖² + 1). Below it, no step of a linear unit can
-	// leave the error on its pattern larger than it was.
+	// StableRate is that of the patterns.
 	StableRate float64
 }
 

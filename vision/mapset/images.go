@@ -17,13 +17,14 @@ import (
 	"strings"
 
 	"github.com/deltalab-go/deltalab/internal/array"
+	"github.com/deltalab-go/deltalab/internal/imagefile"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/plane"
 )
 
 const (
-	indexName    = "maps.json"
+	indexName    = imagefile.IndexName
 	indexVersion = 1
 	whiteLevel   = math.MaxUint16
 )
@@ -89,14 +90,8 @@ func (x *index) value(level uint16) float64 {
 	return (float64(level) - x.Zero) / (whiteLevel - x.Zero) * x.White
 }
 
-// HasIndex reports whether a folder has the index that WriteImages writes.
-func HasIndex(folder fs.FS) bool {
-	_, err := fs.Stat(folder, indexName)
-	return err == nil
-}
-
 // ReadImages reads a folder that WriteImages filled, and lists the files that it
-// read. Package stimulus reads other folders.
+// read. Package stimulus reads folders that have no maps.json.
 func ReadImages(folder fs.FS) (s *Set, files []string, err error) {
 	s = &Set{}
 	about, err := s.readIndex(folder)

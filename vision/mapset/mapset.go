@@ -5,6 +5,7 @@ package mapset
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/deltalab-go/deltalab/internal/kernel"
@@ -96,12 +97,7 @@ func (s *Set) Meta(key string, value any) error {
 	return nil
 }
 
-// HasMeta reports whether any value is stored with the maps, besides the file's format and version.
-func (s *Set) HasMeta() bool {
-	for key := range s.meta {
-		if key != "format" && key != "version" {
-			return true
-		}
-	}
-	return false
+// MetaKeys returns, in order, the keys of the values that are stored with the maps.
+func (s *Set) MetaKeys() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.meta)), func(key string) bool { return key == "format" || key == "version" })
 }

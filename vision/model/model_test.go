@@ -31,18 +31,18 @@ func Example() {
 func TestReadTableFindsTheTargets(t *testing.T) {
 	for _, c := range []struct {
 		data    string
-		columns Columns
+		columns ReadOptions
 		want    string
 	}{
-		{"x,Label,y\n1,7,2", Columns{}, "[x y] [Label] [[1 2]] [7] []"},
-		{"id,target_a,x,target_b\nr,0.5,2,1", Columns{}, "[x] [target_a target_b] [[2]] [] [[0.5 1]]"},
-		{"x,kind\n1,cat", Columns{}, "[x] [kind] [[1]] [cat] []"},
-		{"x,y,z\n1,2,3", Columns{Targets: []string{"Y"}, Inputs: []string{"z"}, Classes: true}, "[z] [y] [[3]] [2] []"},
-		{"x,y\n1,0\nNA,1", Columns{}, `line 3, column "x": found "NA", expected a number`},
-		{"x,note,label\n1,,a\n2,odd,b", Columns{}, "[x] [label] [[1] [2]] [a b] []"},
-		{"x,y,label\n1,2?,a\n2,3,b", Columns{}, `column "y" has a number here and none on line 2`},
-		{"0,1\n1,0", Columns{}, "add a header"},
-		{"x,x,y\n1,0,1", Columns{}, "two columns have one name"},
+		{"x,Label,y\n1,7,2", ReadOptions{}, "[x y] [Label] [[1 2]] [7] []"},
+		{"id,target_a,x,target_b\nr,0.5,2,1", ReadOptions{}, "[x] [target_a target_b] [[2]] [] [[0.5 1]]"},
+		{"x,kind\n1,cat", ReadOptions{}, "[x] [kind] [[1]] [cat] []"},
+		{"x,y,z\n1,2,3", ReadOptions{Targets: []string{"Y"}, Inputs: []string{"z"}, Classes: true}, "[z] [y] [[3]] [2] []"},
+		{"x,y\n1,0\nNA,1", ReadOptions{}, `line 3, column "x": found "NA", expected a number`},
+		{"x,note,label\n1,,a\n2,odd,b", ReadOptions{}, "[x] [label] [[1] [2]] [a b] []"},
+		{"x,y,label\n1,2?,a\n2,3,b", ReadOptions{}, `column "y" has a number here and none on line 2`},
+		{"0,1\n1,0", ReadOptions{}, "add a header"},
+		{"x,x,y\n1,0,1", ReadOptions{}, "two columns have one name"},
 	} {
 		table, err := ReadTable(strings.NewReader(c.data), deltalab.TableFormat{}, c.columns)
 		got := fmt.Sprint(err)
@@ -56,7 +56,7 @@ func TestReadTableFindsTheTargets(t *testing.T) {
 }
 
 func TestTableModelSurvivesItsFile(t *testing.T) {
-	table, _ := ReadTable(strings.NewReader("a,A,kind\n1,0,x\n0,1,y"), deltalab.TableFormat{}, Columns{})
+	table, _ := ReadTable(strings.NewReader("a,A,kind\n1,0,x\n0,1,y"), deltalab.TableFormat{}, ReadOptions{})
 	m, _ := NewForTable(table, perceptron.Logistic)
 	m.Network.Randomize(1, 1)
 	var file bytes.Buffer
@@ -89,7 +89,7 @@ func FuzzReadTable(f *testing.F) {
 	f.Add("x,y,label\n1,2,a\n")
 	f.Add("x;target\n1,5;0\n")
 	f.Fuzz(func(t *testing.T, data string) {
-		table, err := ReadTable(strings.NewReader(data), deltalab.TableFormat{}, Columns{})
+		table, err := ReadTable(strings.NewReader(data), deltalab.TableFormat{}, ReadOptions{})
 		if err == nil && len(table.Inputs) != len(table.Classes)+len(table.Targets) {
 			t.Fatalf("rows and targets differ: %+v", table)
 		}

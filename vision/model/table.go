@@ -29,8 +29,8 @@ type Table struct {
 	LeftOut []string
 }
 
-// Columns says which columns of a table play which part. All may be left out.
-type Columns struct {
+// ReadOptions say which columns of a table play which part. All may be left out.
+type ReadOptions struct {
 	// Targets defaults to the column label or class; else to the columns whose
 	// names start with "target"; else to the last column.
 	Targets []string
@@ -42,7 +42,7 @@ type Columns struct {
 }
 
 // ReadTable reads patterns to train on.
-func ReadTable(r io.Reader, format deltalab.TableFormat, columns Columns) (*Table, error) {
+func ReadTable(r io.Reader, format deltalab.TableFormat, columns ReadOptions) (*Table, error) {
 	t, err := table.Open(r, format, slices.Concat(columns.Targets, columns.Inputs, []string{"label", "class", "target"})...)
 	if err != nil {
 		return nil, err
@@ -208,9 +208,9 @@ func (m *Model) TablePatterns(t *Table) (patterns perceptron.Patterns, err error
 	return patterns, err
 }
 
-// Maps returns the inputs as maps one pixel high, labelled by class or else by
+// MapSet returns the inputs as maps one pixel high, labelled by class or else by
 // row number. The table's Inputs then share the set's memory.
-func (t *Table) Maps() *mapset.Set {
+func (t *Table) MapSet() *mapset.Set {
 	labels := t.Classes
 	for i := len(labels); i < len(t.Inputs); i++ {
 		labels = append(labels, strconv.Itoa(i+1))

@@ -186,7 +186,7 @@ func TestRowsRebuildTheirStimuliOnAnyThreads(t *testing.T) {
 		if must(e.Write(t.Context(), o, &five)); one.String() != five.String() {
 			t.Error("the trials depend on threads")
 		}
-		table := must(trial.Read(&one, deltalab.TableFormat{}, trial.Options{Width: 32, Height: 32}))
+		table := must(trial.Read(&one, deltalab.TableFormat{}, trial.ReadOptions{Width: 32, Height: 32}))
 		image, _ := e.Stimuli.Find(table.Labels["stimulus"][example.Number])
 		if table.Len() != 1101 || !floats.Equal(bubbles.Split(image, *e.Design).Show(table.Bubbles[example.Number]).Pix, e.Image(example).Pix) {
 			t.Error("a row does not rebuild its stimulus")

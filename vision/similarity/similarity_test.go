@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/vision/classimage"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/plane"
 )
@@ -104,7 +105,7 @@ func TestOptionsAndWhatIsNamed(t *testing.T) {
 }
 
 func TestNeededAgreesWithSciPy(t *testing.T) {
-	needs, err := ReadNeeded(strings.NewReader("stimulus,bubbles,at_bound\na,2,0\nb,1,0\nc,4,0\nd,3,0\ne,7,0\nf,500,1\nq,1,0\n"), deltalab.TableFormat{})
+	needs, err := classimage.ReadNeeded(strings.NewReader("stimulus,bubbles,at_bound\na,2,0\nb,1,0\nc,4,0\nd,3,0\ne,7,0\nf,500,1\nq,1,0\n"), deltalab.TableFormat{})
 	d := CompareNeeded(line("abcdefg", 1, -2, 3, 4, 5, 6, 7), needs)
 	if got := fmt.Sprintf("%.5f %v %v", []float64{d.R, d.P, d.Low, d.High}, d.AtBound, d.Unmatched); err != nil || got != "[0.82416 0.08614 -0.21293 0.98801] [f] [q g]" {
 		t.Errorf("got %s, %v", got, err)
@@ -114,7 +115,7 @@ func TestNeededAgreesWithSciPy(t *testing.T) {
 func FuzzReadNeeded(f *testing.F) {
 	f.Add("stimulus,bubbles,at_bound\na,2,0\nb,,1\n")
 	f.Fuzz(func(t *testing.T, file string) {
-		if needs, err := ReadNeeded(strings.NewReader(file), deltalab.TableFormat{}); err == nil {
+		if needs, err := classimage.ReadNeeded(strings.NewReader(file), deltalab.TableFormat{}); err == nil {
 			if d := CompareNeeded(line("abc", 1, 2, 4), needs); math.Abs(d.R) > 1 {
 				t.Errorf("r is %v", d.R)
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deltalab-go/deltalab/internal/imagefile"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/mapset"
@@ -15,11 +16,6 @@ import (
 
 // File is an image file and its label.
 type File struct{ Path, Label string }
-
-// IsImage reports whether a file name ends as that of an image that can be read.
-func IsImage(name string) bool {
-	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif"}, strings.ToLower(path.Ext(name)))
-}
 
 // List finds the images in a folder, in natural order. Either each file is
 // labelled with its name, or each subfolder holds the examples of one label.
@@ -59,7 +55,7 @@ func entries(folder fs.FS, dir string) (images, subfolders, others []string, err
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || entry.Name() == "Thumbs.db":
 		case err == nil && info.IsDir():
 			subfolders = append(subfolders, name)
-		case IsImage(name):
+		case imagefile.IsImage(name):
 			images = append(images, name)
 		default:
 			others = append(others, name)

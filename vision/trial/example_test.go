@@ -15,7 +15,7 @@ p10,A,A,0.61,"[-10, 3]","[20, 0]"
 p2,B,A,0.74,[0],[0]
 p2,B,B,9.02,[5],[5]
 `
-	trials, err := trial.Read(strings.NewReader(file), deltalab.TableFormat{}, trial.Options{
+	trials, err := trial.Read(strings.NewReader(file), deltalab.TableFormat{}, trial.ReadOptions{
 		Width: 65, Height: 65, Origin: trial.OriginCentre, Where: []string{"rt<3"},
 	})
 	if err != nil {

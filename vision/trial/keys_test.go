@@ -15,7 +15,7 @@ func TestResponsesAsKeys(t *testing.T) {
 		"happy,f,f\nsad,j,f\nhappy,j,J\nsad,f,j":                   {1, 0, 1, 0}, // counterbalanced
 		"1,2,2\n2,1,2":                                             nil,
 	} {
-		got, err := Read(strings.NewReader("stimulus,correct_key,response\n"+rows), deltalab.TableFormat{}, Options{NoBubbles: true})
+		got, err := Read(strings.NewReader("stimulus,correct_key,response\n"+rows), deltalab.TableFormat{}, ReadOptions{NoBubbles: true})
 		if (err != nil) != (want == nil) || err == nil && !slices.Equal(got.Outcome, want) {
 			t.Errorf("%q: got %v, %v, want %v", rows, got, err, want)
 		}

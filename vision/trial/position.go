@@ -113,7 +113,7 @@ type positions struct {
 	outside          string // describes the first position outside the image
 }
 
-func newPositions(in *table.Reader, o Options) (*positions, error) {
+func newPositions(in *table.Reader, o ReadOptions) (*positions, error) {
 	p := &positions{
 		in: in, frame: frame{cmp.Or(o.Origin, OriginZero), float64(o.Width), float64(o.Height)},
 		bands: cmp.Or(o.Bands, mostBands), seen: emptyExtent(),

@@ -15,8 +15,8 @@ import (
 	"github.com/deltalab-go/deltalab/internal/text"
 )
 
-// Options says what to read from a table of trials.
-type Options struct {
+// ReadOptions say what to read from a table of trials.
+type ReadOptions struct {
 	// Width, Height and Bands bound the positions. Bands 0 allows up to 6.
 	Width, Height, Bands int
 	Origin               Origin
@@ -41,7 +41,7 @@ var usualLabels = []string{"subject", "block", "stimulus", "response"}
 // reader gathers the trials of a table, those left out too.
 type reader struct {
 	in        *table.Reader
-	options   Options
+	options   ReadOptions
 	filters   []*filter
 	positions *positions // nil with NoBubbles
 	runs      *runs      // nil once each row is known to be a trial
@@ -63,7 +63,7 @@ type labelColumn struct {
 // be in a column bubbles (see ParseBubbles), in lists in columns x, y and band,
 // or in those columns with one row a bubble. Then a trial is the rows that agree
 // in subject, block, trial and any other column that tells trials apart.
-func Read(r io.Reader, format deltalab.TableFormat, o Options) (*Table, error) {
+func Read(r io.Reader, format deltalab.TableFormat, o ReadOptions) (*Table, error) {
 	rd, err := open(r, format, o)
 	if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func Read(r io.Reader, format deltalab.TableFormat, o Options) (*Table, error) {
 	return rd.finish(t)
 }
 
-func open(r io.Reader, format deltalab.TableFormat, o Options) (*reader, error) {
+func open(r io.Reader, format deltalab.TableFormat, o ReadOptions) (*reader, error) {
 	filters, err := parseFilters(o.Where)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func checkError(t *testing.T, input string, err error, want string) {
 }
 
 // read reads a table of an image 20 wide and 10 high.
-func read(file string, o Options) (*Table, error) {
+func read(file string, o ReadOptions) (*Table, error) {
 	o.Width, o.Height = 20, 10
 	return Read(strings.NewReader(file), deltalab.TableFormat{}, o)
 }
@@ -69,7 +69,7 @@ func TestLayouts(t *testing.T) {
 		"trial;correct;x;y;band\n1;0;;;\n2;1;7;8;0\n3;1;1,5;2;0\n3;1;19;9;1":                           "",
 		"session,trial,correct,x,y,band\na,1,0,NA,NA,NA\nb,1,1,7,8,0\nc,1,1,1.5,2,0\nc,1,1,19,9,1":     "",
 	} {
-		if got, err := read(file, Options{Origin: origin}); err != nil {
+		if got, err := read(file, ReadOptions{Origin: origin}); err != nil {
 			t.Errorf("%q: %v", file, err)
 		} else if show(got) != want {
 			t.Errorf("%q: %s", file, show(got))
@@ -94,7 +94,7 @@ func TestRowABubble(t *testing.T) {
 		if shuffled {
 			random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		}
-		got, err := read("stimulus,"+name+",trial,index,correct,x,y\n"+strings.Join(rows, "\n"), Options{})
+		got, err := read("stimulus,"+name+",trial,index,correct,x,y\n"+strings.Join(rows, "\n"), ReadOptions{})
 		if err != nil || got.Len() != len(want) || got.Total != len(want) {
 			t.Fatal(name, err)
 		}
@@ -110,39 +110,39 @@ func TestRowABubble(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct {
 		file string
-		o    Options
+		o    ReadOptions
 		want string
 	}{
-		{"correct,bubbles\n1,1 1\n1,20 10", Options{}, "line 3: the bubble at x = 20, y = 10 is outside"},
-		{"correct,bubbles\n1,1 1\n1,20 10", Options{}, "--origin 1"},
-		{"correct,bubbles\n1,0 0", Options{Origin: OriginOne}, "--origin 0"},
-		{"correct,bubbles\n1,-9 4", Options{}, "--origin centre"},
-		{"correct,bubbles\n1,0 19", Options{}, "--size 10x20"},
-		{"correct,bubbles\n1,500 300", Options{}, "check --size"},
-		{"correct,bubbles\n1,1 1", Options{Origin: "top"}, "unknown origin"},
-		{"correct,bubbles\n1,1 1 0", Options{Origin: OriginOne}, "from 1 to 6"},
-		{"correct,bubbles\n1,1 1 2", Options{Bands: 2}, "from 0 to 1"},
-		{"correct,bubbles\n2,1 1", Options{}, `line 2, column "correct": found "2"`},
-		{"correct,bubbles\n1,12", Options{}, `line 2, column "bubbles"`},
-		{"correct,bubbles\nNA,1 1", Options{}, "no trial is left"},
-		{"correct,rt\n1,1", Options{}, "neither a column bubbles"},
-		{"rt,bubbles\n1,1 1", Options{}, "neither a column correct"},
-		{"rt,bubbles\n1,1 1", Options{Outcome: "rating"}, `no column "rating"`},
-		{"stimulus,response,bubbles\nA,a,1 1", Options{}, "only in case"},
-		{"stimulus,response,bubbles\nmale,m,1 1", Options{}, "same names"},
-		{"correct,x,y\n1,[1 2],[1]", Options{}, "x has 2 numbers and y has 1"},
-		{"correct,x,y\n1,[1 ... 2],[1 ... 2]", Options{}, "NumPy"},
-		{"correct;x;y\n1;1,5 2;1,5 2", Options{}, "decimal points"},
-		{"correct,x,y\n1,1,1", Options{}, "no column trial"},
-		{"trial,correct,x,y\n1,1,1,", Options{}, "only one of x and y"},
-		{"trial,correct,x,y\n1,1,1,1\n,,2,2", Options{}, "on each of its rows"},
-		{"trial,correct,x,y\n1,1,1,1\n1,0,2,2", Options{}, `line 3: this row and line 2 have the same trial, but differ in "correct"`},
-		{"trial,correct,x,y\n1,1,1,1\n1,1,2,2", Options{Where: []string{"x<2"}}, `cannot be chosen or grouped by "x"`},
-		{"v,trial,correct,x,y\na,1,1,1,1\na,1,1,2,1\na,2,1,1,1\na,2,1,2,1\nb,1,1,1,1\nb,1,1,2,1", Options{}, "--column session=v"},
-		{"trial,correct,bubbles,x,y\n1,1,,1,1\n2,1,3 4,1,1", Options{}, "rename the columns"},
-		{"g,correct,bubbles\np10,1,\np2,1,", Options{Where: []string{"g=p3"}}, "holds p2, p10"},
-		{"g,correct,bubbles\na,1,", Options{Where: []string{"g"}}, "expected COLUMN=a"},
-		{"g,correct,bubbles\na,1,", Options{Where: []string{"g<a"}}, "one number"},
+		{"correct,bubbles\n1,1 1\n1,20 10", ReadOptions{}, "line 3: the bubble at x = 20, y = 10 is outside"},
+		{"correct,bubbles\n1,1 1\n1,20 10", ReadOptions{}, "--origin 1"},
+		{"correct,bubbles\n1,0 0", ReadOptions{Origin: OriginOne}, "--origin 0"},
+		{"correct,bubbles\n1,-9 4", ReadOptions{}, "--origin centre"},
+		{"correct,bubbles\n1,0 19", ReadOptions{}, "--size 10x20"},
+		{"correct,bubbles\n1,500 300", ReadOptions{}, "check --size"},
+		{"correct,bubbles\n1,1 1", ReadOptions{Origin: "top"}, "unknown origin"},
+		{"correct,bubbles\n1,1 1 0", ReadOptions{Origin: OriginOne}, "from 1 to 6"},
+		{"correct,bubbles\n1,1 1 2", ReadOptions{Bands: 2}, "from 0 to 1"},
+		{"correct,bubbles\n2,1 1", ReadOptions{}, `line 2, column "correct": found "2"`},
+		{"correct,bubbles\n1,12", ReadOptions{}, `line 2, column "bubbles"`},
+		{"correct,bubbles\nNA,1 1", ReadOptions{}, "no trial is left"},
+		{"correct,rt\n1,1", ReadOptions{}, "neither a column bubbles"},
+		{"rt,bubbles\n1,1 1", ReadOptions{}, "neither a column correct"},
+		{"rt,bubbles\n1,1 1", ReadOptions{Outcome: "rating"}, `no column "rating"`},
+		{"stimulus,response,bubbles\nA,a,1 1", ReadOptions{}, "only in case"},
+		{"stimulus,response,bubbles\nmale,m,1 1", ReadOptions{}, "same names"},
+		{"correct,x,y\n1,[1 2],[1]", ReadOptions{}, "x has 2 numbers and y has 1"},
+		{"correct,x,y\n1,[1 ... 2],[1 ... 2]", ReadOptions{}, "NumPy"},
+		{"correct;x;y\n1;1,5 2;1,5 2", ReadOptions{}, "decimal points"},
+		{"correct,x,y\n1,1,1", ReadOptions{}, "no column trial"},
+		{"trial,correct,x,y\n1,1,1,", ReadOptions{}, "only one of x and y"},
+		{"trial,correct,x,y\n1,1,1,1\n,,2,2", ReadOptions{}, "on each of its rows"},
+		{"trial,correct,x,y\n1,1,1,1\n1,0,2,2", ReadOptions{}, `line 3: this row and line 2 have the same trial, but differ in "correct"`},
+		{"trial,correct,x,y\n1,1,1,1\n1,1,2,2", ReadOptions{Where: []string{"x<2"}}, `cannot be chosen or grouped by "x"`},
+		{"v,trial,correct,x,y\na,1,1,1,1\na,1,1,2,1\na,2,1,1,1\na,2,1,2,1\nb,1,1,1,1\nb,1,1,2,1", ReadOptions{}, "--column session=v"},
+		{"trial,correct,bubbles,x,y\n1,1,,1,1\n2,1,3 4,1,1", ReadOptions{}, "rename the columns"},
+		{"g,correct,bubbles\np10,1,\np2,1,", ReadOptions{Where: []string{"g=p3"}}, "holds p2, p10"},
+		{"g,correct,bubbles\na,1,", ReadOptions{Where: []string{"g"}}, "expected COLUMN=a"},
+		{"g,correct,bubbles\na,1,", ReadOptions{Where: []string{"g<a"}}, "one number"},
 	} {
 		_, err := read(c.file, c.o)
 		checkError(t, c.file, err, c.want)
@@ -155,7 +155,7 @@ func TestWhere(t *testing.T) {
 		"kind=a|c": {1, 3}, "kind != intro": {1, 2, 3}, "rt=1": {1}, "correct==1": {1, 3},
 		"rt<2&kind!=intro": {1}, "rt<=2&kind!=intro": {1, 2}, "rt>1&kind!=intro": {2}, "rt>=1&kind=a": {1},
 	} {
-		got, err := read(file, Options{Where: strings.Split(where, "&")})
+		got, err := read(file, ReadOptions{Where: strings.Split(where, "&")})
 		if err != nil || !slices.Equal(got.Rows, want) || got.Total != 5 || got.Len()+got.Filtered+got.Missing != 5 {
 			t.Errorf("%s: %+v, %v", where, got, err)
 		}
@@ -163,7 +163,7 @@ func TestWhere(t *testing.T) {
 }
 
 func TestResponses(t *testing.T) {
-	got, err := read("stimulus,response\n1,1.0\n2,1.0\n2,\n1,None\nNA,2", Options{NoBubbles: true, NeedResponse: true})
+	got, err := read("stimulus,response\n1,1.0\n2,1.0\n2,\n1,None\nNA,2", ReadOptions{NoBubbles: true, NeedResponse: true})
 	want := &Table{
 		Labels:  map[string][]string{"stimulus": {"1", "2", "NA"}, "response": {"1", "1", "2"}},
 		Outcome: []float64{1, 0, 0}, OutcomeName: "correct", Rows: []int{0, 1, 4}, Total: 5, Missing: 2,
@@ -171,7 +171,7 @@ func TestResponses(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v, %v", got, err)
 	}
-	got, err = read("trial,response\n1,left\n2,", Options{NoBubbles: true, NeedResponse: true})
+	got, err = read("trial,response\n1,left\n2,", ReadOptions{NoBubbles: true, NeedResponse: true})
 	if err != nil || got.Outcome != nil || got.Len() != 1 || got.Missing != 1 {
 		t.Errorf("%+v, %v", got, err)
 	}
@@ -212,7 +212,7 @@ func BenchmarkReadFaces(b *testing.B) {
 	file, _ := io.ReadAll(testenv.OpenShared(b, "human-data/face-sex-bubbles.csv.gz"))
 	b.ReportAllocs()
 	for b.Loop() {
-		if got, err := Read(bytes.NewReader(file), deltalab.TableFormat{}, Options{Width: 128, Height: 128}); err != nil || got.Len() != 42000 {
+		if got, err := Read(bytes.NewReader(file), deltalab.TableFormat{}, ReadOptions{Width: 128, Height: 128}); err != nil || got.Len() != 42000 {
 			b.Fatal(err)
 		}
 	}
@@ -241,7 +241,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("v,trial,correct,x,y,band\na,1,1,1,2,0\na,1,1,3,4,1\nb,1,0,,,", "trial<3")
 	f.Add("correct,x,y\n1,[1 2],[3 4]", "correct=1|0")
 	f.Fuzz(func(t *testing.T, file, where string) {
-		got, err := read(file, Options{Where: strings.Fields(where)})
+		got, err := read(file, ReadOptions{Where: strings.Fields(where)})
 		if err != nil {
 			return
 		}

@@ -62,20 +62,20 @@ func (g Geometry) BandSigma(band int) float64 { return math.Ldexp(g.Sigma, band)
 // Table holds trials by column: each slice has one element a trial.
 type Table struct {
 	// Labels holds subject, block, stimulus and response where the file has
-	// them, and the columns of Options.Labels under the names asked for.
+	// them, and the columns of ReadOptions.Labels under the names asked for.
 	Labels map[string][]string
-	// Outcome is nil only if Options.NoBubbles is set and the file has none.
+	// Outcome is nil only if ReadOptions.NoBubbles is set and the file has none.
 	Outcome []float64
 	// OutcomeName is "correct", or the column asked for.
 	OutcomeName string
-	// Bubbles is nil with Options.NoBubbles.
+	// Bubbles is nil with ReadOptions.NoBubbles.
 	Bubbles [][]Bubble
 	// Rows holds each trial's position among all trials of the file, left out
 	// or not. That is its index in a Stack.
 	Rows []int
 	// Total counts the trials in the file.
 	Total int
-	// Filtered counts the trials that Options.Where left out, and Missing
+	// Filtered counts the trials that ReadOptions.Where left out, and Missing
 	// those left out for want of an outcome or a needed response.
 	Filtered, Missing int
 }

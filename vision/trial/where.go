@@ -13,7 +13,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/text"
 )
 
-// filter is one condition of Options.Where.
+// filter is one condition of ReadOptions.Where.
 type filter struct {
 	source, name, operator string
 	column                 int

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/deltalab-go/deltalab/internal/imagefile"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
@@ -104,7 +105,7 @@ func (s *Setup) images(dir string, c source) (set *mapset.Set, err error) {
 	switch {
 	case !info.IsDir():
 		set, err = read(s, path, mapset.Read)
-	case mapset.HasIndex(folder):
+	case imagefile.HasIndex(folder):
 		set, names, err = mapset.ReadImages(folder)
 	default:
 		files, skipped, err := stimulus.List(folder)

@@ -1,36 +1,14 @@
 package similarity
 
 import (
-	"io"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/deltalab-go/deltalab"
 	"github.com/deltalab-go/deltalab/internal/pearson"
-	"github.com/deltalab-go/deltalab/internal/table"
 	"github.com/deltalab-go/deltalab/vision/classimage"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 )
-
-// ReadNeeded reads a table with a row for each stimulus, its bubbles and optionally at_bound, as in needed.csv.
-func ReadNeeded(r io.Reader, format deltalab.TableFormat) (needs []classimage.Need, err error) {
-	t, err := table.Open(r, format, "stimulus", "bubbles", "at_bound")
-	if err != nil {
-		return nil, err
-	}
-	stimulus, bubbles, bound, seen := t.Require("stimulus", "label", "letter"), t.Require("bubbles"), t.Column("at_bound"), map[string]bool{}
-	for t.Next() {
-		need := classimage.Need{Stimulus: t.Text(stimulus), Bubbles: t.Number(bubbles), Accuracy: math.NaN(), AtBound: bound >= 0 && t.Flag(bound) == 1}
-		if need.Bubbles < 0 {
-			t.Refuse(bubbles, "0 or more")
-		} else if seen[need.Stimulus] || need.Stimulus == "" {
-			t.Refuse(stimulus, "one row for each stimulus")
-		}
-		seen[need.Stimulus], needs = true, append(needs, need)
-	}
-	return needs, t.Err()
-}
 
 // Difficulty relates the norms of templates to the bubbles that their stimuli needed.
 type Difficulty struct {
