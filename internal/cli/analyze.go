@@ -70,6 +70,12 @@ func (f *analyzeFlags) analyze(r *run, path string) error {
 	if err != nil {
 		return err
 	}
+	if (f.Group || f.Contrast != "") && data.table.Labels["subject"] == nil {
+		return fmt.Errorf("%s: with subjects as the unit, the table needs a column subject; if it has another name, give --column subject=NAME", path)
+	}
+	if f.Contrast != "" && f.Levels == nil && !r.cmd.Flags().Changed("tails") {
+		r.Warn("The contrast is tested in one direction, which the order of the names decided. Give --tails 2 for both, or choose one with --contrast %s=FIRST,SECOND.", f.Contrast)
+	}
 	if f.Strata == nil && data.Strata != nil {
 		f.Strata = slices.DeleteFunc(data.Strata, func(name string) bool { return data.table.Labels[name] == nil })
 	}

@@ -26,7 +26,8 @@ func compareCommand(r *run) *cobra.Command {
 		Use:   "compare MAPS MAPS",
 		Short: "Score how alike two map sets are, such as a model's templates and people's images",
 		Long: `Match two map sets by label, clip them, and give their cross-correlation and Frobenius
-distance, with controls that say whether a score is high. Writes similarity.csv.`,
+distance, with controls that say whether a score is high. MAPS is a map set, or a folder
+that train or analyze wrote. Writes similarity.csv.`,
 		Example: `  deltalab compare deltalab-train/model.npz deltalab-analyze/images.npz --stimuli deltalab-train/stimuli.npz
   deltalab compare model.npz images.npz --significant --within stimuli.npz --needed needed.csv`,
 		Args: arguments(2, 2),
@@ -42,7 +43,7 @@ distance, with controls that say whether a score is high. Writes similarity.csv.
 	return r.writes(cmd, func(args []string) (err error) {
 		var sets [2]*mapset.Set
 		for k, path := range args {
-			if sets[k], _, err = r.images(path, stimulus.AutoInk, imageSize{}); err != nil {
+			if sets[k], _, err = r.images(inResults(path, resultMaps...), stimulus.AutoInk, imageSize{}); err != nil {
 				return err
 			}
 			r.noteSimulated(path, sets[k])

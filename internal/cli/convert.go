@@ -35,8 +35,9 @@ func convertCommand(r *run) *cobra.Command {
 		Long: `Convert a map set: stimuli, a model or classification images.
 
 IN is a .npz, .npy or .mat file, a table with the columns label, x, y and value,
-an image or a folder of images. OUT is a .npz, .mat or .csv file, or a folder,
-which gets one 16-bit PNG a map. Nothing is ever replaced.
+an image, a folder of images, or a folder that train or analyze wrote.
+OUT is a .npz, .mat or .csv file, or a folder, which gets one 16-bit PNG a map.
+Nothing is ever replaced.
 
 In MATLAB, map k is squeeze(maps(k,:,:)).`,
 		Example: `  deltalab convert deltalab-train/model.npz model.mat
@@ -45,7 +46,7 @@ In MATLAB, map k is squeeze(maps(k,:,:)).`,
 		Args: arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.begin(cmd)
-			in, out := args[0], args[1]
+			in, out := inResults(args[0], resultMaps...), args[1]
 			format := strings.ToLower(filepath.Ext(out))
 			if setWriters[format] == nil {
 				if out == "" || out == "-" || format != "" && !isFolder(out) {

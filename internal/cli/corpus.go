@@ -31,6 +31,7 @@ func (f *corpusFlags) add(r *run, cmd *cobra.Command) {
 
 // read loads events, and spools them beside the results, since a temporary folder may be held in memory.
 func (f *corpusFlags) read(r *run, path string, o corpus.ReadOptions) (*corpus.Events, error) {
+	path = inResults(path, "events.tab.gz")
 	o.Duplicates, o.Encoding, o.SpoolDir = f.duplicates, r.format.Encoding, r.folder.Dir()
 	events, err := load(r, path, func(file io.Reader) (*corpus.Events, error) { return corpus.ReadEvents(r.ctx, file, o) })
 	if err == nil && !events.Header {
@@ -47,6 +48,8 @@ func (r *run) weights(dir string) (*corpus.Weights, error) {
 	w, err := corpus.OpenWeights(os.DirFS(dir))
 	if err != nil && isFolder(filepath.Join(dir, resumeName)) {
 		return nil, fmt.Errorf("%s holds an unfinished run; give the same corpus learn again to finish it", dir)
+	} else if err != nil && !exists(filepath.Join(dir, "weights.npy")) {
+		return nil, fmt.Errorf("%s: found no weights.npy; expected a folder that deltalab corpus learn wrote", dir)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}

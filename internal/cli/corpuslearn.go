@@ -40,7 +40,7 @@ func corpusLearnCommand(r *run) *cobra.Command {
 		Long: `Learn from an event file as pyndl has them, gzipped or not, or from - for standard input.
 Writes weights.npy (outcome × cue), cues.txt and outcomes.txt. Memory follows --memory and
 not the matrix. After a kill or Ctrl-C, the same command goes on from where it was.`,
-		Example: `  deltalab corpus learn events.tab.gz
+		Example: `  deltalab corpus learn events/events.tab.gz --out weights
   deltalab corpus learn events.tab.gz --alpha 0.01 --memory 2GiB --trace '#th_the_he#>the'`,
 		Args: arguments(1, 1),
 	}

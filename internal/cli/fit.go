@@ -48,7 +48,7 @@ Writes fits.csv, models.csv and fitted.csv.` + parameterHelp(),
 	flags.StringVar((*string)(&f.ResponseAt), "response-at", "before", "whether a response comes before or after its trial's outcome")
 	flags.StringVar(&f.resetBy, "reset-by", "", "start learning anew whenever this `column`, such as block, changes")
 	flags.Float64Var(&f.start, "start", 0, "each cue's strength before the first trial")
-	flags.IntVar(&f.Starts, "starts", 10, "number of searches from different values")
+	flags.IntVar(&f.Starts, "searches", 10, "number of searches from different values")
 	r.tableFlags(cmd)
 	return r.writes(cmd, func(args []string) error { return f.fit(r, args[0]) })
 }
@@ -64,7 +64,7 @@ func (f *fitFlags) fit(r *run, path string) error {
 		}
 	}
 	if f.Starts < 1 {
-		return fmt.Errorf("--starts is %d; expected 1 or more", f.Starts)
+		return fmt.Errorf("--searches is %d; expected 1 or more", f.Starts)
 	}
 	format := r.format
 	if f.ResetByBlock = f.resetBy != "" && !strings.EqualFold(f.resetBy, "subject"); f.ResetByBlock && !strings.EqualFold(f.resetBy, "block") {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -58,6 +59,29 @@ func load[T any](r *run, path string, parse func(io.Reader) (T, error)) (value T
 func (r *run) note(path string) error {
 	_, err := load(r, path, func(io.Reader) (struct{}, error) { return struct{}{}, nil })
 	return err
+}
+
+// isResults reports whether path is a folder that a command wrote.
+func isResults(path string) bool {
+	return exists(filepath.Join(path, "summary.json")) && exists(filepath.Join(path, "report.html"))
+}
+
+// inResults lets a result folder stand for the first of the named files that it holds. Any other path stands for itself.
+func inResults(path string, names ...string) string {
+	for _, name := range names {
+		if file := filepath.Join(path, name); isResults(path) && exists(file) {
+			return file
+		}
+	}
+	return path
+}
+
+// resultMaps are the files that a result folder stands for where maps are wanted.
+var resultMaps = []string{"model.npz", "images.npz"}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func isFolder(path string) bool {

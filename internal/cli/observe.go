@@ -91,6 +91,11 @@ type observeFlags struct {
 // usualBubbles is where a staircase starts, and the number at which noise is calibrated.
 const usualBubbles = 40
 
+// usualSigma is 3 pixels for a shorter side of 128 to 256. Beyond those it keeps in proportion, but is at least 1.
+func usualSigma(side int) float64 {
+	return max(1, 3*float64(side)/float64(min(max(side, 128), 256)))
+}
+
 func (f *observeFlags) add(cmd *cobra.Command, withBubbles bool) {
 	flags, e := cmd.Flags(), &f.experiment
 	flags.StringVar(&f.stimuli, "stimuli", "", "map set or folder of images to show, such as the stimuli.npz `file` from train")
@@ -106,7 +111,7 @@ func (f *observeFlags) add(cmd *cobra.Command, withBubbles bool) {
 		flags.StringVar(&f.staircase, "staircase", "stimulus", "hold the accuracy for each stimulus, or overall")
 		flags.IntVar(&e.MostBubbles, "most-bubbles", 500, "upper bound of the staircase")
 		flags.IntVar(&f.design.Bands, "bands", 5, "number of bands, from 1 (the image itself) to 6")
-		flags.Float64Var(&f.design.Sigma, "sigma", 3, "SD in pixels of a bubble in the finest band")
+		flags.Float64Var(&f.design.Sigma, "sigma", 0, "SD in pixels of a bubble in the finest band (default 3 for stimuli of 128 to 256 px, and in proportion beyond)")
 		flags.StringVar(&f.region, "region", "", "let bubbles fall only where this `image` is white")
 		flags.Float64Var(&f.design.Background, "background", 0, "value where nothing is revealed")
 		flags.BoolVar(&f.design.Residual, "residual", false, "show what is coarser than the last band, in place of the background")
@@ -116,6 +121,9 @@ func (f *observeFlags) add(cmd *cobra.Command, withBubbles bool) {
 // build loads the stimuli and the observer, settles the staircase, and calibrates the noise if it is needed and not given.
 func (f *observeFlags) build(r *run) (e observer.Experiment, o observer.Observer, err error) {
 	e = f.experiment
+	if f.model != "" {
+		f.model = inResults(f.model, resultMaps...)
+	}
 	if e.Seed = r.seed; f.stimuli == "" {
 		return e, nil, errors.New("give --stimuli, such as the stimuli.npz that deltalab train writes")
 	}
@@ -124,6 +132,10 @@ func (f *observeFlags) build(r *run) (e observer.Experiment, o observer.Observer
 	}
 	if f.withBubbles {
 		e.Design, f.design.Width, f.design.Height = &f.design, e.Stimuli.Width, e.Stimuli.Height
+		if !r.cmd.Flags().Changed("sigma") {
+			f.design.Sigma = usualSigma(min(e.Stimuli.Width, e.Stimuli.Height))
+			r.settings["sigma"] = f.design.Sigma
+		}
 		if f.region != "" {
 			if f.design.Region, err = r.region(f.region, e.Stimuli.Width, e.Stimuli.Height); err != nil {
 				return e, nil, err

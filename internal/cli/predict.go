@@ -28,7 +28,7 @@ Glyphs are drawn as the model's own were placed. Writes predictions.csv.`,
 	f.add(cmd, "")
 	r.tableFlags(cmd)
 	return r.writes(cmd, func(args []string) error {
-		m, err := load(r, args[0], model.Read)
+		m, err := load(r, inResults(args[0], "model.npz"), model.Read)
 		if err != nil {
 			return err
 		}

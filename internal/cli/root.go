@@ -72,26 +72,21 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	cobra.EnableCommandSorting = false
-	root.AddCommand(
-		reproduceCommand(r),
-		trainCommand(r),
-		predictCommand(r),
-		observeCommand(r),
-		experimentCommand(r),
-		analyzeCommand(r),
-		compareCommand(r),
-		featuresCommand(r),
-		simulateCommand(r),
-		equilibriumCommand(r),
-		designCommand(r),
-		corpusCommand(r),
-		contingencyCommand(r),
-		matchingCommand(r),
-		fitCommand(r),
-		thresholdCommand(r),
-		convertCommand(r),
-		versionCommand(),
-	)
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	section("Perceptrons and their maps", trainCommand(r), predictCommand(r), compareCommand(r), featuresCommand(r), convertCommand(r))
+	section("Bubbles and reverse correlation", observeCommand(r), experimentCommand(r), analyzeCommand(r), thresholdCommand(r))
+	section("Conditioning and choice", simulateCommand(r), equilibriumCommand(r), designCommand(r), contingencyCommand(r), matchingCommand(r), fitCommand(r))
+	section("Text", corpusCommand(r))
+	root.AddCommand(reproduceCommand(r), versionCommand())
+	for _, cmd := range root.Commands() {
+		setDefaultOut(cmd, "deltalab-"+cmd.Name())
+	}
 	root.Example = firstExamples(root)
 	return root
 }
@@ -102,5 +97,16 @@ func versionCommand() *cobra.Command {
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintf(cmd.OutOrStdout(), "deltalab %s (%s, %s/%s)\n", deltalab.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
+	}
+}
+
+// setDefaultOut gives cmd, and the commands under it, the folder to write to without --out.
+func setDefaultOut(cmd *cobra.Command, folder string) {
+	if out := cmd.Flags().Lookup("out"); out != nil {
+		out.DefValue = folder
+		out.Value.Set(folder)
+	}
+	for _, sub := range cmd.Commands() {
+		setDefaultOut(sub, folder)
 	}
 }

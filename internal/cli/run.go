@@ -41,12 +41,9 @@ type run struct {
 // writes makes cmd a command that fills a result folder by calling work.
 func (r *run) writes(cmd *cobra.Command, work func(args []string) error) *cobra.Command {
 	cmd.Flags().SortFlags = false
-	out := cmd.Flags().String("out", "", "`folder` for the results (default deltalab-COMMAND)")
+	out := cmd.Flags().String("out", "", "`folder` for the results")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		r.begin(cmd)
-		if !cmd.Flags().Changed("out") {
-			*out = "deltalab-" + strings.Fields(cmd.CommandPath())[1]
-		}
 		if r.folder, err = output.Begin(*out); err != nil {
 			return err
 		}

@@ -36,10 +36,10 @@ var glyphFlags = []string{"letters", "chars", "words", "font", "font-index", "fo
 
 func (s *stimulusFlags) add(cmd *cobra.Command, letters string) {
 	flags := cmd.Flags()
-	flags.StringVar(&s.letters, "letters", letters, "the paper's alphabet: upper at 128 px or lower at 188 px")
+	flags.StringVar(&s.letters, "letters", letters, "`alphabet` to draw: upper or lower for Latin, or greek, cyrillic, hebrew, greek-lower, cyrillic-lower or digits")
 	flags.StringVar(&s.chars, "chars", "", "draw each character of this `text`")
 	flags.StringVar(&s.words, "words", "", "draw words or clusters: a `list` between commas or spaces, or a file with one a line")
-	flags.Var(&s.fonts, "font", "TTF, OTF or TTC `file`; repeat it for several fonts (the default, Liberation Sans, is named default)")
+	flags.Var(&s.fonts, "font", "TTF, OTF or TTC `file`, here or installed; repeat it for several fonts (the default, Liberation Sans, is named default)")
 	flags.IntVar(&s.fontIndex, "font-index", 0, "face within a TTC file, from 0")
 	flags.Float64Var(&s.fontSize, "font-size", 0, "font size in pixels (default two thirds of the height)")
 	flags.Var(&s.size, "size", "canvas for glyphs, or the size to resample images to: N or WxH")
@@ -48,7 +48,7 @@ func (s *stimulusFlags) add(cmd *cobra.Command, letters string) {
 
 // glyphs draws what the flags ask for. A model's layout, if not nil, takes the place of the defaults.
 func (s *stimulusFlags) glyphs(r *run, trained *stimulus.Layout) (*mapset.Set, error) {
-	texts, layout, err := stimulus.Letters(cmp.Or(s.letters, "upper"))
+	texts, layout, err := alphabet(cmp.Or(s.letters, "upper"))
 	isWords := r.cmd.Flags().Changed("words")
 	if isWords {
 		texts, err = r.wordList(s.words)
@@ -94,6 +94,10 @@ func (s *stimulusFlags) loadFont(r *run, path string) (stimulus.Font, error) {
 	if path == "" || path == "default" {
 		return stimulus.Font{}, nil
 	}
+	path, err := findFont(path, fontFolders())
+	if err != nil {
+		return stimulus.Font{}, err
+	}
 	return load(r, path, func(file io.Reader) (stimulus.Font, error) {
 		var data bytes.Buffer
 		font, err := stimulus.ReadFont(io.TeeReader(file, &data), s.fontIndex)
@@ -124,6 +128,9 @@ func (r *run) wordList(list string) (words []string, err error) {
 
 // images reads a folder of images, one image or a map set, and resamples it if size is set.
 func (r *run) images(path string, ink stimulus.Ink, size imageSize) (set *mapset.Set, names []string, err error) {
+	if path = inResults(path, "stimuli.npz"); isResults(path) {
+		return nil, nil, fmt.Errorf("%s is a folder of results, whose figures are not data; expected a .npz file, or a folder of images", path)
+	}
 	dir, base := filepath.Split(path)
 	files := []stimulus.File{{Path: base, Label: text.Label(strings.TrimSuffix(base, filepath.Ext(base)))}}
 	indexed := isFolder(path) && imagefile.HasIndex(os.DirFS(path))

@@ -39,7 +39,8 @@ func trainCommand(r *run) *cobra.Command {
 Writes model.npz, stimuli.npz, history.csv and units.csv, and after a test on
 unseen examples accuracy.csv.`,
 		Example: `  deltalab train --letters lower
-  deltalab train --chars АБВГДЕЖЗ --font Arial.ttf
+  deltalab train --letters greek --font default --font DejaVuSerif.ttf
+  deltalab train --chars ÅÄÖAO
   deltalab train --images faces --size 96x128
   deltalab train --code gabor --prototypes photographs
   deltalab train --code all --jitter 8 --size-jitter 0.1 --test-font Times.ttf
@@ -111,7 +112,7 @@ func (f *trainFlags) learn(r *run, t *view.Training, patterns perceptron.Pattern
 }
 
 func (f *trainFlags) resume(r *run) (*model.Model, error) {
-	m, err := load(r, f.from, model.Read)
+	m, err := load(r, inResults(f.from, "model.npz"), model.Read)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (f *trialFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.Outcome, "outcome", "", "`column` to explain, such as rt (default correct)")
 	flags.StringVar(&f.masks, "masks", "", "`stack` of each trial's finished mask, as .npy, .npz or .mat")
 	flags.StringVar(&f.noise, "noise", "", "`stack` of each trial's noise, for reverse correlation")
-	flags.StringVar(&f.array, "array", "", "`name` of the stack in its file, if there are several arrays")
+	flags.StringVar(&f.array, "layer", "", "`name` of the stack in its file, if there are several arrays")
 }
 
 // trials is a table with what its trials showed.
@@ -92,7 +92,7 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 	if f.NoBubbles = t.kind != classimage.FromBubbles; f.NoBubbles {
 		err = refuseFlags(r.cmd, "on a stack", "bands", "origin")
 	} else {
-		err = refuseFlags(r.cmd, "without --noise or --masks", "array")
+		err = refuseFlags(r.cmd, "without --noise or --masks", "layer")
 	}
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 
@@ -55,8 +56,22 @@ func Parse(data []byte, index int) (*Font, error) {
 	return &Font{face: font.NewFace(parsed)}, nil
 }
 
-// Name returns the font's family name.
-func (f *Font) Name() string { return f.face.Describe().Family }
+// Name returns the font's family, with its width, weight and slant where they are not the regular ones.
+func (f *Font) Name() string {
+	d := f.face.Describe()
+	words := []string{d.Family}
+	add := func(when bool, word string) {
+		if when && !strings.Contains(d.Family, word) {
+			words = append(words, word)
+		}
+	}
+	add(d.Aspect.Stretch < font.StretchNormal && !strings.Contains(d.Family, "Narrow"), "Condensed")
+	add(d.Aspect.Stretch > font.StretchNormal, "Expanded")
+	weights := []string{"Thin", "ExtraLight", "Light", "", "Medium", "SemiBold", "Bold", "ExtraBold", "Black"}
+	add(d.Aspect.Weight > 0, weights[min(max(int(d.Aspect.Weight+50)/100, 1), 9)-1])
+	add(d.Aspect.Style == font.StyleItalic, "Italic")
+	return strings.Join(words, " ")
+}
 
 // onlyFace makes the shaper use one face for everything.
 type onlyFace struct{ face *font.Face }

@@ -173,13 +173,16 @@ func (a Analysis) find(r *report.Report) {
 		clusters := ""
 		if test := m.Test(a.Family); test != nil && !math.IsNaN(test.ClusterThreshold(a.Settings.P)) {
 			clusters = fmt.Sprintf(" It has %s.", Count(len(a.passing(m)), "significant cluster"))
+			if a.passing(m) == nil {
+				clusters = " No cluster is significant."
+			}
 		}
 		r.Find("%s peaks at z = %.2f (x = %d, y = %d), which %s.%s", name, peak.Peak, peak.X, peak.Y, verdict, clusters)
 	}
 	if len(a.Images) > 3 {
 		r.Find("The highest peak of the %d images is z = %.2f, in that of %s (x = %d, y = %d).", len(a.Images), best.Peak, bestLabel, best.X, best.Y)
 		if found != nil {
-			r.Find("%d of them have a significant peak: %s.", len(found), text.List(found))
+			r.Find("The peak is significant in %d of them: %s.", len(found), text.List(found))
 		} else if tested != nil {
 			r.Find("None has a significant peak.")
 		}
@@ -228,16 +231,24 @@ func (a Analysis) tables(r *report.Report) {
 	r.Section("Tests")
 	r.Text("The Pixel test asks whether a pixel's z is too high for chance, and the Cluster test whether a region above z = %v is too large; a significant cluster holds an effect somewhere, not in every pixel. "+
 		"Choose one before looking. Trust the permutation tests, which assume only that the units can be exchanged: the formulas need a smooth Gaussian map, and cannot test one that is combined over bands.", a.Settings.ClusterZ)
-	rows := r.Table("Label", "Band", "Size (pixels)", "Peak z", "x", "y", "p of size", "p of peak")
+	var passed [][]any
 	for label, m := range a.Maps() {
 		for _, c := range m.Clusters {
 			if p := ClusterPs(m.Test(a.Family), c); p[0] <= a.Settings.P || p[1] <= a.Settings.P {
-				rows.Row(label, BandName(m.Band), len(c.Pixels), c.Peak, c.X, c.Y, p[0], p[1])
+				passed = append(passed, []any{label, BandName(m.Band), len(c.Pixels), c.Peak, c.X, c.Y, p[0], p[1]})
 			}
 		}
 	}
-	r.Text("Clusters that pass either test are listed above, and clusters.csv has all. x runs right and y down, from 0 at the top left. The thresholds follow, as z or as pixels.")
-	rows = r.Table("Label", "Band", "Test", "One map", "Over bands", "Over labels", "Over both")
+	listed := "No cluster passes either test"
+	if passed != nil {
+		rows := r.Table("Label", "Band", "Size (pixels)", "Peak z", "x", "y", "p of size", "p of peak")
+		for _, cells := range passed {
+			rows.Row(cells...)
+		}
+		listed = "Clusters that pass either test are listed above"
+	}
+	r.Text("%s, and clusters.csv has all. x runs right and y down, from 0 at the top left. The thresholds follow, as z or as pixels.", listed)
+	rows := r.Table("Label", "Band", "Test", "One map", "Over bands", "Over labels", "Over both")
 	for label, m := range a.Maps() {
 		for _, t := range MapThresholds(m, a.Settings.P) {
 			rows.Row(label, BandName(m.Band), t.Test, t.Values[0], t.Values[1], t.Values[2], t.Values[3])

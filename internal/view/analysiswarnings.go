@@ -55,7 +55,11 @@ func (a Analysis) warn(r *report.Report) {
 		r.Warn("Bubbles are too sparse for the formulas (as few as %s a resel, against %d); %s.", figure.Number(sparsest, 2), fewestPerResel, advice)
 	}
 	if len(small) > 0 {
-		r.Warn("In band %s the area or the smoothing is too small for the Cluster test's formula; %s.", text.List(small), advice)
+		bands := "band " + small[0]
+		if last := len(small) - 1; last > 0 {
+			bands = "bands " + strings.Join(small[:last], ", ") + " and " + small[last]
+		}
+		r.Warn("In %s the area or the smoothing is too small for the Cluster test's formula; %s.", bands, advice)
 	}
 	if (s.KeepCount || s.Reference != nil) && !a.bySubject() {
 		r.Warn("With --keep-count or --reference, z is not the unit Gaussian field that the formulas assume; %s.", advice)

@@ -14,8 +14,10 @@ import (
 
 // Features is the use that some map sets make of the parts of their stimuli.
 type Features struct {
-	Stimuli  *mapset.Set
-	Parts    map[string][]strokes.Part
+	Stimuli *mapset.Set
+	Parts   map[string][]strokes.Part
+	// Labels match each stimulus to a map. Unlike the stimuli's own, they may repeat.
+	Labels   []string
 	Names    []string
 	Profiles [][]strokes.Profile
 	// Masks names the user's masks, if the parts came from those.
@@ -122,6 +124,9 @@ func (f Features) methods(r *report.Report) {
 	} else {
 		r.Method("The ink (above 0.5) of each stimulus of %d×%d px was cut into parts of the ten kinds of Fiset et al. (2008) by deltalab's own method, not with their masks: "+
 			"the free ends of its skeleton were terminations, the forks intersections, and the rest was fitted with lines and arcs.", f.Stimuli.Width, f.Stimuli.Height)
+	}
+	if !slices.Equal(f.Labels, f.Stimuli.Labels) {
+		r.Method("Stimuli with the same label were cut one by one, and that label's map was measured on the parts of each.")
 	}
 	if f.Significant != nil {
 		r.Method("Of %s, only the significant pixels were kept.", strings.Join(f.Significant, " and "))

@@ -129,7 +129,7 @@ func (v Fits) Report(r *report.Report) {
 		if len(result.Fits) > 1 {
 			whom = fmt.Sprintf("medians of %d subjects", len(result.Fits))
 		}
-		r.Find("%s, %s: %s; overall RMSE %s, AIC %.1f, BIC %.1f.", result.Model.Name(), whom, cmp.Or(strings.Join(parts, ", "), "no free parameters"),
+		r.Find("%s, %s: %s; overall RMSE %s, AIC %.1f, BIC %.1f.", modelTitle(result.Model), whom, cmp.Or(strings.Join(parts, ", "), "no free parameters"),
 			figure.Number(result.RMSE, 5), result.AIC(), result.BIC())
 	}
 	v.warn(r)
@@ -201,7 +201,7 @@ func (v Fits) warn(r *report.Report) {
 		for _, f := range result.Fits {
 			doubts := doubtsOf(f)
 			if f.Agreeing < min(2, result.Settings.Starts-1) {
-				doubts = append(doubts, doubt{"no two starts reached the best fit", "There may be a better one; try more --starts."})
+				doubts = append(doubts, doubt{"no two starts reached the best fit", "There may be a better one; try more --searches."})
 			}
 			for _, d := range doubts {
 				if subjects[d] == nil {

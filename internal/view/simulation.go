@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -89,6 +90,24 @@ func (s Simulation) probeNames(probes []Probe) (names []string) {
 	return names
 }
 
+// modelBars sets the models' predictions side by side. Random trials may give them different probes.
+func (s Simulation) modelBars() figure.Bars {
+	bars := figure.Bars{X: "cues", Y: "prediction"}
+	for _, result := range s.Results {
+		bars.Categories = append(bars.Categories, s.probeNames(s.Probes(result))...)
+	}
+	var at []int
+	bars.Categories, at = text.Index(bars.Categories)
+	for _, result := range s.Results {
+		values := slices.Repeat([]float64{math.NaN()}, len(bars.Categories))
+		for _, p := range s.Probes(result) {
+			values[at[0]], at = p.Mean, at[1:]
+		}
+		bars.Groups = append(bars.Groups, figure.Group{Name: modelTitle(result.Model), Values: values})
+	}
+	return bars
+}
+
 func compoundName(notation string) string { return cmp.Or(notation, "no cue") }
 
 // Report describes what each model predicts and how it got there.
@@ -96,6 +115,9 @@ func (s Simulation) Report(r *report.Report) {
 	r.Title = "Simulated conditioning"
 	if s.Design.Description != "" {
 		r.Text("%s", s.Design.Description)
+	}
+	if s.Sweep == "" && len(s.Results) > 1 {
+		r.Figure("models", s.modelBars(), "What each model predicts on the probes, or at the end of a group without probes.")
 	}
 	for results := range slices.Chunk(s.Results, len(s.Results)/len(s.models())) {
 		model := results[0].Model.Name()

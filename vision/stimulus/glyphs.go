@@ -37,7 +37,7 @@ func (f Font) glyphs() *glyph.Font {
 	return f.face
 }
 
-// Name returns the font's family name.
+// Name returns the font's family and, unless it is regular, its style, as in "DejaVu Serif Bold".
 func (f Font) Name() string { return f.glyphs().Name() }
 
 // Layout places text on a canvas, in pixels. The ink of each text is centred
