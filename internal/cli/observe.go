@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/table"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/internal/view"
@@ -21,6 +22,7 @@ import (
 	"github.com/deltalab-go/deltalab/vision/observer"
 	"github.com/deltalab-go/deltalab/vision/staircase"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
+	"github.com/deltalab-go/deltalab/vision/trial"
 )
 
 func observeCommand(r *run) *cobra.Command {
@@ -57,6 +59,9 @@ Writes trials.csv and needed.csv; give the folder to analyze.`
 		if err != nil {
 			return err
 		}
+		if err := checkTrialSpace(r, e); err != nil {
+			return err
+		}
 		progress, finish := r.progress("running trials")
 		v := view.Observation{Experiment: e, Observer: f.name, Calibrated: f.calibrated}
 		e.Progress = progress
@@ -74,6 +79,18 @@ Writes trials.csv and needed.csv; give the folder to analyze.`
 		saveObservation(r, v)
 		return saveExpected(r, v, o)
 	})
+}
+
+// checkTrialSpace refuses an experiment whose shortest possible trials.csv would not fit on the disk.
+func checkTrialSpace(r *run, e observer.Experiment) error {
+	if e.Trials > limit.Trials || e.Bubbles > limit.Bubbles {
+		return nil // The experiment has a better message.
+	}
+	row := len("simulated,1,A,A,1,0\n")
+	if e.Design != nil && e.Staircase != observer.MovesBubbles {
+		row += e.Bubbles * len(trial.AppendBubbles(nil, make([]trial.Bubble, 1), e.Design.Bands))
+	}
+	return r.folder.CheckSpace(int64(e.Trials) * int64(row))
 }
 
 // observeFlags describe a simulated observer and its experiment.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/table"
 	"github.com/deltalab-go/deltalab/internal/view"
 	"github.com/deltalab-go/deltalab/vision/mapset"
@@ -62,6 +63,9 @@ func predictFile(r *run, p *view.Predictions, path string, f stimulusFlags) erro
 	m := p.Model
 	if m.Columns != nil {
 		rows, err := load(r, path, func(file io.Reader) (*model.Table, error) { return m.ReadTable(file, r.format) })
+		if err == nil {
+			err = checkOutputs(p, len(rows.Inputs))
+		}
 		for i := 0; err == nil && i < len(rows.Inputs); i++ {
 			label := ""
 			if rows.Classes != nil {
@@ -91,7 +95,15 @@ func predictFile(r *run, p *view.Predictions, path string, f stimulusFlags) erro
 	return nil
 }
 
+// checkOutputs refuses more inputs than there is room for the outputs of.
+func checkOutputs(p *view.Predictions, more int) error {
+	return limit.Check("the predictions", len(p.Rows)+more, len(p.Model.Labels)+32, 8)
+}
+
 func respond(p *view.Predictions, set *mapset.Set, names []string) error {
+	if err := checkOutputs(p, set.Len()); err != nil {
+		return err
+	}
 	inputs, err := p.Model.Inputs(set)
 	for i, input := range inputs {
 		p.Add(names[i], set.Labels[i], input).Image = set.Map(i)

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/output"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
 )
@@ -32,7 +34,7 @@ func Main() int {
 		return 1
 	}
 	fmt.Fprintln(os.Stderr, "deltalab:", err)
-	if _, failed := errors.AsType[output.WriteError](err); failed || errors.Is(err, perceptron.ErrDiverged) {
+	if output.Failed(err) || errors.Is(err, perceptron.ErrDiverged) {
 		return 1
 	}
 	return 2
@@ -57,9 +59,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 				return fmt.Errorf("--threads is %d; expected 1 to 1024, or 0 for all cores", threads)
 			}
 			runtime.GOMAXPROCS(threads)
-			if memory > 0 {
-				debug.SetMemoryLimit(int64(memory))
-			}
+			debug.SetMemoryLimit(cmp.Or(int64(memory), limit.Memory())) // Else garbage could take as much again.
 			return nil
 		},
 	}

@@ -18,6 +18,8 @@ const (
 	Side = 4096
 	// Trials is the most rows in a table, and the most trials in a run.
 	Trials = 10_000_000
+	// Bubbles is the most bubbles on a simulated trial.
+	Bubbles = 100_000
 )
 
 var defaultMemory = sync.OnceValue(func() int64 {

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gofrs/flock"
 	"github.com/shirou/gopsutil/v4/disk"
@@ -29,6 +30,13 @@ type WriteError struct{ Err error }
 
 func (e WriteError) Error() string { return "cannot write the results: " + e.Err.Error() }
 func (e WriteError) Unwrap() error { return e.Err }
+
+// Failed reports whether err is a failure to write, be it of results or of a temporary file.
+func Failed(err error) bool {
+	_, failed := errors.AsType[WriteError](err)
+	inPath, ok := errors.AsType[*fs.PathError](err)
+	return failed || ok && inPath.Op == "write" || errors.Is(err, syscall.ENOSPC)
+}
 
 // Folder is a result folder that is being written.
 type Folder struct {
@@ -102,7 +110,7 @@ func (f *Folder) Adopt(name, path string) error {
 // CheckSpace refuses a result of more bytes than its disk has free.
 func (f *Folder) CheckSpace(bytes int64) error {
 	if usage, err := disk.Usage(f.dir); err == nil && usage.Total > 0 && float64(bytes) > float64(usage.Free) {
-		return fmt.Errorf("the result needs %s, and the disk of %s has %s free", limit.Size(float64(bytes)), f.dir, limit.Size(float64(usage.Free)))
+		return WriteError{fmt.Errorf("they need at least %s, and the disk of %s has %s free", limit.Size(float64(bytes)), f.dir, limit.Size(float64(usage.Free)))}
 	}
 	return nil
 }

@@ -1,11 +1,14 @@
 package output
 
 import (
+	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -81,5 +84,20 @@ func TestUndefinedValuesAreNull(t *testing.T) {
 	got, err := Values{"a": math.NaN(), "b": Values{"c": []float64{1, math.Inf(1)}}}.MarshalJSON()
 	if want := `{"a":null,"b":{"c":[1,null]}}`; string(got) != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestFailedTellsWritingFromReading(t *testing.T) {
+	f, _ := Begin(t.TempDir())
+	defer f.Abort()
+	for err, want := range map[error]bool{
+		f.CheckSpace(math.MaxInt64): true,
+		fmt.Errorf("spooling: %w", &fs.PathError{Op: "write", Err: syscall.EIO}): true,
+		&fs.PathError{Op: "open", Err: syscall.ENOSPC}:                           true,
+		&fs.PathError{Op: "open", Err: fs.ErrNotExist}:                           false,
+	} {
+		if Failed(err) != want {
+			t.Errorf("%v: want %v", err, want)
+		}
 	}
 }

@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/text"
 )
 
-const (
-	sampleBytes = 1 << 20  // how much text is searched for the header
-	rowBytes    = 16 << 20 // the longest row
-)
+// sampleBytes is how much text is searched for the header.
+const sampleBytes = 1 << 20
+
+// rowBytes returns the length of the longest row. One of tiny cells takes a hundred times as much memory while it is parsed.
+func rowBytes() int64 { return min(max(limit.Memory()/128, 2*sampleBytes), 16<<20) }
 
 // openDelimited tries each separator on the start of the text, and keeps the
 // one that gives the best header.
@@ -52,12 +54,12 @@ func splitRows(r io.Reader, separator rune) source {
 	reader.FieldsPerRecord = -1
 	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = separator != '\t'
-	line := 0
+	line, most := 0, rowBytes()
 	return func() ([]string, int, error) {
-		capped.N = rowBytes
+		capped.N = most
 		cells, err := reader.Read()
 		if capped.N == 0 {
-			return nil, line, fmt.Errorf("after line %d: a row is longer than the limit of %d MiB; is a quote left open?", line, rowBytes>>20)
+			return nil, line, fmt.Errorf("after line %d: a row is longer than the limit of %s; is a quote left open?", line, limit.Size(float64(most)))
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, line, fmt.Errorf(`line %d: a quote is out of place or left open; a cell that holds one is written "like ""this"""`, bad.StartLine)

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -153,4 +154,12 @@ func FuzzOpen(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLongestRowFollowsTheMemory(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200 << 20))
+	_, err := read(gzipped("name,score\na,1"+strings.Repeat(",", 3<<20)), deltalab.TableFormat{})
+	if err == nil || !strings.Contains(err.Error(), "longer than the limit of 2.0 MiB") {
+		t.Error(err)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -22,7 +23,9 @@ func openWorkbook(r io.Reader, sheet string, known map[string]bool) (source, hea
 	}
 	// With the two limits equal, nothing is unpacked to disk and there is nothing to close.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: most, UnzipXMLSizeLimit: most})
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "unzip size exceeds") {
+		return nil, heading{}, fmt.Errorf("the workbook unpacks to more than the limit of %s; save it as CSV, or raise --memory", limit.Size(float64(most)))
+	} else if err != nil {
 		return nil, heading{}, fmt.Errorf("cannot be read as an xlsx workbook: %w", err)
 	}
 	sheets := book.GetSheetList()

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/deltalab-go/deltalab/internal/kernel"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/solve"
 )
@@ -81,6 +82,9 @@ func linearRest(patterns []Pattern, rates outcomeRates, alphas, strengths []floa
 	e := Equilibrium{State: State{Strengths: strengths}, Unique: system.Rank() == len(cuesOf(patterns)), Finite: true}
 	for _, p := range patterns {
 		e.Predictions = append(e.Predictions, sum(strengths, p.Cues))
+	}
+	if !kernel.Finite(e.Predictions) {
+		return Equilibrium{}, errors.New("the equilibrium is too large to compute; use a smaller lambda or smaller starting strengths")
 	}
 	return e, nil
 }

@@ -24,7 +24,8 @@ func ReadTable(r io.Reader, format deltalab.TableFormat) (*Design, error) {
 		return nil, err
 	}
 	group, d := t.Column("group"), &Design{}
-	for c := len(t.Header) - 1; c >= 0 && t.Column("group") < 0; c-- {
+	headless := group < 0
+	for c := len(t.Header) - 1; c >= 0 && headless; c-- {
 		if t.Header[c] != "" {
 			group = c
 		}
@@ -48,7 +49,7 @@ func ReadTable(r io.Reader, format deltalab.TableFormat) (*Design, error) {
 				names, cells = append(names, name), append(cells, cell)
 			}
 		}
-		if t.Column("group") < 0 && likeTrials.MatchString(t.Text(group)) {
+		if headless && likeTrials.MatchString(t.Text(group)) {
 			t.Refuse(group, "the name of a group in the first column, or a column headed group")
 		} else if size > mostBytes {
 			t.Fail("the design is larger than the limit of 1 MiB")

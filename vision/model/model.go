@@ -52,6 +52,9 @@ func (m *Model) connect(inputs int, activation perceptron.Activation) error {
 	if err := limit.Check("the weights", inputs, len(m.Labels), 2*8); err != nil {
 		return err
 	}
+	if err := limit.Check(fmt.Sprintf("telling %d labels apart", len(m.Labels)), len(m.Labels), len(m.Labels), 8); err != nil {
+		return err
+	}
 	m.Network = perceptron.New(inputs, len(m.Labels), activation)
 	return nil
 }

@@ -135,7 +135,7 @@ func readRows(t *table.Reader, inputs, targets, notes []int, classes bool) (*Tab
 		return row
 	}
 	for more := true; more; more = t.Next() {
-		if len(p.Inputs)%256 == 0 {
+		if len(p.Inputs)%(1+1<<16/len(t.Header)) == 0 {
 			if err := limit.Check("the patterns", len(p.Inputs), len(inputs)+len(targets)+8, 8); err != nil {
 				return nil, err
 			}

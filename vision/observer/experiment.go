@@ -66,8 +66,7 @@ type Trial struct {
 }
 
 const (
-	bubblesLimit = 100_000
-	noiseRange   = 1e4
+	noiseRange = 1e4
 	// noiseLimit keeps squared noise within float32.
 	noiseLimit = 1e9
 )
@@ -80,6 +79,9 @@ func (e Experiment) check(o Observer) error {
 	}
 	labels, _ := text.Index(e.Stimuli.Labels)
 	responses, _ := text.Index(o.Labels())
+	if err := limit.Check("the confusion matrix", len(labels), len(responses), 8); err != nil {
+		return err
+	}
 	unknown := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(responses, label) })
 	if sized, ok := o.(interface{ size() (int, int) }); ok {
 		if width, height := sized.size(); width != e.Stimuli.Width || height != e.Stimuli.Height {
@@ -93,8 +95,8 @@ func (e Experiment) check(o Observer) error {
 		return errors.New("the observer needs at least two labels to choose from")
 	case e.Trials < 1 || e.Trials > limit.Trials:
 		return fmt.Errorf("there are %d trials; expected 1 to %d", e.Trials, limit.Trials)
-	case e.Bubbles < 0 || max(e.Bubbles, e.MostBubbles) > bubblesLimit || e.MostBubbles < 0:
-		return fmt.Errorf("expected 0 to %d bubbles", bubblesLimit)
+	case e.Bubbles < 0 || max(e.Bubbles, e.MostBubbles) > limit.Bubbles || e.MostBubbles < 0:
+		return fmt.Errorf("expected 0 to %d bubbles", limit.Bubbles)
 	case !(e.NoiseSD >= 0 && e.NoiseSD <= noiseLimit && e.InternalNoise >= 0) || math.IsInf(e.InternalNoise, 0):
 		return fmt.Errorf("the noise has the SDs %v and %v; expected 0 to %g", e.NoiseSD, e.InternalNoise, noiseLimit)
 	case e.Jitter < 0 || e.Jitter >= max(e.Stimuli.Width, e.Stimuli.Height):
@@ -102,7 +104,7 @@ func (e Experiment) check(o Observer) error {
 	case e.NoiseSD == 0 && (e.Design == nil || e.Staircase == MovesNoise):
 		return errors.New("reverse correlation and a staircase on the noise need a noise SD above 0")
 	case e.Staircase == "":
-		return limit.Check("the confusion matrix", len(labels), len(responses), 8)
+		return nil
 	case !(e.Accuracy > chance && e.Accuracy < 1):
 		return fmt.Errorf("the accuracy is %v; expected a share above chance (%.3g) and below 1", e.Accuracy, chance)
 	case e.Staircase == MovesBubbles && (e.Design == nil || e.Bubbles < 1 || e.Bubbles > e.mostBubbles()):

@@ -281,6 +281,9 @@ func (t *Table) Doubts(width, height int) []string {
 	if 2*bare > len(t.Bubbles) {
 		doubt(fmt.Sprintf("%d of %d trials have no bubbles.", bare, len(t.Bubbles)), "Check that their positions were saved.")
 	}
+	if t.joined > 0 {
+		doubt(fmt.Sprintf("The rows of %d trials lie in several places, and were joined by their trial numbers.", t.joined), "If they are different people's, add a column subject.")
+	}
 	if total < many {
 		return doubts
 	}

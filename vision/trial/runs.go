@@ -131,6 +131,7 @@ func (r *runs) join(t *Table) ([]int, error) {
 		return nil, err
 	}
 	var firsts []int
+	joined := map[int]bool{}
 	for i, f := range first {
 		if f == i {
 			firsts = append(firsts, i)
@@ -144,7 +145,10 @@ func (r *runs) join(t *Table) ([]int, error) {
 					r.all[i].line, r.all[f].line, text.Quote(name), name)
 			}
 		}
-		t.Bubbles[f] = append(t.Bubbles[f], t.Bubbles[i]...)
+		t.Bubbles[f], joined[f] = append(t.Bubbles[f], t.Bubbles[i]...), true
+	}
+	if 2*len(r.all) <= r.rows && r.rd.in.Column("subject", "participant", "observer") < 0 {
+		t.joined = len(joined)
 	}
 	return firsts, nil
 }

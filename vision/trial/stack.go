@@ -1,12 +1,12 @@
 package trial
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/deltalab-go/deltalab/internal/array"
 	"github.com/deltalab-go/deltalab/internal/limit"
@@ -45,7 +45,8 @@ func (s *stored) Read(trial int, dst []float64) {
 }
 
 // ReadStack reads one image a trial from a .npy, .npz or .mat file. An empty
-// name means the only array that fits. A width and height of 0 are taken from
+// name means the only array that fits, in a file that can be read whole.
+// A width and height of 0 are taken from
 // the array.
 //
 // The array is trials × height × width, or height × width × trials. If both
@@ -54,10 +55,19 @@ func (s *stored) Read(trial int, dst []float64) {
 // 1 unless a size is given; its pixels then run row by row in NumPy's files and
 // column by column in MATLAB's, as each program's reshape has them.
 func ReadStack(r io.Reader, name string, trials, width, height int) (Stack, error) {
-	r, matlab := isMATLAB(r)
-	arrays, err := array.Read(r)
+	file, err := array.ReadFile(r)
 	if err != nil {
 		return nil, err
+	}
+	var unread []string
+	for _, skipped := range file.Skipped {
+		if unread = append(unread, skipped.Error()); skipped.Name == name {
+			return nil, skipped
+		}
+	}
+	arrays := file.Arrays
+	if name == "" && unread != nil { // The stack may be among them, and another array may fit by chance.
+		return nil, fmt.Errorf("name the array that holds the images: the file has %s, but %s", listArrays(arrays), strings.Join(unread[:min(3, len(unread))], "; "))
 	}
 	if name != "" {
 		a := array.Find(arrays, name)
@@ -69,7 +79,7 @@ func ReadStack(r io.Reader, name string, trials, width, height int) (Stack, erro
 	var stack *stored
 	var fitting []array.Named
 	for _, a := range arrays {
-		s, err := arrange(a.Array, matlab, trials, width, height)
+		s, err := arrange(a.Array, file.MAT, trials, width, height)
 		if err == nil {
 			stack, fitting = s, append(fitting, a)
 		} else if len(arrays) == 1 {
@@ -86,22 +96,6 @@ func ReadStack(r io.Reader, name string, trials, width, height int) (Stack, erro
 		return stack, nil
 	}
 	return nil, fmt.Errorf("several arrays could hold the images: %s; name one", listArrays(fitting))
-}
-
-// isMATLAB tells a .mat file from NumPy's, and returns a reader that still starts where r did.
-func isMATLAB(r io.Reader) (io.Reader, bool) {
-	numpy := func(start []byte) bool { return string(start) == "PK" || string(start) == "\x93N" }
-	if file, ok := r.(io.ReadSeeker); ok {
-		if at, err := file.Seek(0, io.SeekCurrent); err == nil {
-			start := make([]byte, 2)
-			io.ReadFull(file, start) // array.Read meets any error again.
-			file.Seek(at, io.SeekStart)
-			return r, !numpy(start)
-		}
-	}
-	buffered := bufio.NewReader(r)
-	start, _ := buffered.Peek(2)
-	return buffered, !numpy(start)
 }
 
 func listArrays(arrays []array.Named) string {

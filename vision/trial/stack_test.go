@@ -72,3 +72,12 @@ func TestStackChoice(t *testing.T) {
 		checkError(t, listArrays(c.arrays), err, c.want)
 	}
 }
+
+// A stack that was saved as a cell array must not give way to another array that happens to fit.
+func TestStackBesideUnreadVariables(t *testing.T) {
+	file, _ := os.ReadFile("testdata/cells.mat")
+	for name, want := range map[string]string{"": "name the array", "noise": "cat(3, c{:})", "log": ""} {
+		_, err := ReadStack(bytes.NewReader(file), name, 5, 0, 0)
+		checkError(t, name, err, want)
+	}
+}

@@ -78,6 +78,9 @@ type Table struct {
 	// Filtered counts the trials that ReadOptions.Where left out, and Missing
 	// those left out for want of an outcome or a needed response.
 	Filtered, Missing int
+
+	// joined counts the trials whose rows lay apart in a table that is otherwise in order and names no subject.
+	joined int
 }
 
 // Len returns the number of trials.

@@ -15,3 +15,6 @@ np.savez_compressed("stacks.npz", **arrays)
 flat = last.reshape(12, 5, order="F")
 savemat("stacks.mat", {"first": first, "last": last.astype("f4"), "flat": flat.T, "flat_last": flat,
                        "channel": last[:, :, None], "tie": last[..., :4]}, do_compression=True)
+cells = np.empty(5, object)
+cells[:] = list(first)
+savemat("cells.mat", {"noise": cells, "log": np.ones((5, 2))}, do_compression=True)
