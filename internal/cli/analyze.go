@@ -76,11 +76,9 @@ func (f *analyzeFlags) analyze(r *run, path string) error {
 	if f.Contrast != "" && f.Levels == nil && !r.cmd.Flags().Changed("tails") {
 		r.Warn("The contrast is tested in one direction, which the order of the names decided. Give --tails 2 for both, or choose one with --contrast %s=FIRST,SECOND.", f.Contrast)
 	}
-	if f.Strata == nil && data.Strata != nil {
-		f.Strata = slices.DeleteFunc(data.Strata, func(name string) bool { return data.table.Labels[name] == nil })
-	}
+	f.Settings = f.For(&data.Description, data.table)
 	v := view.Analysis{Table: data.table, Observer: data.Observer, Family: f.family, BurnIn: f.burnIn}
-	if f.Mask = data.Region; f.mask != "" {
+	if f.mask != "" {
 		f.Mask, err = r.region(f.mask, data.Width, data.Height)
 	}
 	if err == nil && f.reference != "" {

@@ -224,14 +224,18 @@ func (f *observeFlags) observer(r *run, e observer.Experiment) (observer.Observe
 	}
 	templates, err := f.templates(r, e.Stimuli)
 	if errors.Is(err, mapset.ErrCoded) {
-		return f.coded(r)
+		return f.perceptron(r)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if f.kind == "linear" {
+		linear, err := observer.NewLinear(templates)
+		if errors.Is(err, observer.ErrValueUnits) {
+			return f.perceptron(r)
+		}
 		f.name = "linear observer " + f.name
-		return observer.NewLinear(templates)
+		return linear, err
 	}
 	if !r.cmd.Flags().Changed("shift") {
 		f.reach = min(max(4, e.Jitter), max(templates.Width, templates.Height))
@@ -240,14 +244,18 @@ func (f *observeFlags) observer(r *run, e observer.Experiment) (observer.Observe
 	return observer.NewShift(templates, f.reach)
 }
 
-// coded returns the observer of a model that has an input code.
-func (f *observeFlags) coded(r *run) (observer.Observer, error) {
+// perceptron returns the observer of a model that has an input code or value units.
+func (f *observeFlags) perceptron(r *run) (observer.Observer, error) {
 	if f.kind != "linear" {
 		return nil, fmt.Errorf("%s has an input code, and so no templates to shift; leave out --observer", f.model)
 	}
 	m, err := load(r, f.model, model.Read)
 	if err != nil {
 		return nil, err
+	}
+	if m.Code() == nil {
+		f.name = "perceptron of " + filepath.Base(f.model) + " with value units"
+		return observer.NewPerceptron(m)
 	}
 	f.name, r.settings["code"] = fmt.Sprintf("perceptron of %s with the %s code", filepath.Base(f.model), m.Code().Kind()), m.Code().Kind()
 	view.CodeMethod(&r.Report, m)

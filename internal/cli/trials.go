@@ -6,16 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/deltalab-go/deltalab/internal/limit"
-	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/classimage"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/stimulus"
@@ -98,11 +94,15 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 		return nil, err
 	}
 	rebuilt := t.kind == classimage.FromNoise && f.noise == ""
-	if rebuilt {
-		columns = append(columns, "trial")
-	}
 	f.Width, f.Height, f.Bands, f.Labels, f.NeedResponse = t.Width, t.Height, t.Bands, columns, t.kind == classimage.FromNoise && f.Outcome == ""
-	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) { return trial.Read(file, r.format, f.ReadOptions) }); err != nil {
+	if t.table, err = load(r, path, func(file io.Reader) (*trial.Table, error) {
+		if !rebuilt {
+			return trial.Read(file, r.format, f.ReadOptions)
+		}
+		rows, noise, err := t.ReadTable(file, r.format, f.ReadOptions)
+		t.stack = noise
+		return rows, err
+	}); err != nil {
 		return nil, err
 	}
 	if t.kind == classimage.FromNoise && f.Outcome != "" && !slices.Contains(columns, "response") {
@@ -120,7 +120,7 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 		return t, nil
 	}
 	if rebuilt {
-		return t, t.rebuildNoise(path)
+		return t, nil
 	}
 	if t.stack, err = load(r, cmp.Or(f.noise, f.masks), func(file io.Reader) (trial.Stack, error) {
 		return trial.ReadStack(file, f.array, t.table.Total, t.Width, t.Height)
@@ -129,18 +129,6 @@ func (f *trialFlags) read(r *run, path string, columns []string) (t *trials, err
 	}
 	_, t.Width, t.Height = t.stack.Size()
 	return t, nil
-}
-
-// rebuildNoise finds each trial's noise by its number, so rows may have been sorted or dropped.
-func (t *trials) rebuildNoise(path string) (err error) {
-	for i, cell := range t.table.Labels["trial"] {
-		number, _ := strconv.ParseFloat(cell, 64)
-		if t.table.Rows[i] = int(number) - 1; !(number >= 1 && number <= limit.Trials) || number != math.Floor(number) {
-			return fmt.Errorf("%s: found the trial %s, expected the number by which its noise is rebuilt", path, text.Quote(cell))
-		}
-	}
-	t.stack, err = t.Noise.Stack(limit.Trials, t.Width, t.Height)
-	return err
 }
 
 func (t *trials) analyze(ctx context.Context, s classimage.Settings) (*classimage.Result, error) {

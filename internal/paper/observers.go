@@ -136,10 +136,8 @@ const simulatedTrials = 26_000
 func (s *study) simulate(a *alphabet, ideal bool, progress func(done, total int)) (m *simulation, err error) {
 	design := &bubbles.Design{Geometry: trial.Geometry{Width: a.Stimuli.Width, Height: a.Stimuli.Height, Sigma: 3 * float64(a.Stimuli.Width) / 128, Bands: 5}}
 	m = &simulation{Analysis: view.Analysis{Stimuli: a.Stimuli, Observer: "perceptron", Family: classimage.OneMap, BurnIn: observer.BurnIn}}
-	templates := a.Model.Templates()
-	templates.SetLayer("bias", a.Model.Network.Bias, templates.Len())
 	var o observer.Observer
-	if o, err = observer.NewLinear(templates); ideal {
+	if o, err = observer.NewLinear(a.Model.Templates()); ideal {
 		m.Observer = "ideal observer"
 		o, err = observer.NewIdeal(a.Stimuli, design)
 	}

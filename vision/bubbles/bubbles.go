@@ -26,6 +26,15 @@ type Design struct {
 	Residual bool
 }
 
+// DesignOf returns the design of stored trials, with which to show them again.
+func DesignOf(stored *trial.Description) (Design, error) {
+	if stored.Noise != nil {
+		return Design{}, errors.New("these are trials of reverse correlation, which have no bubbles")
+	}
+	d := Design{stored.Geometry, stored.Region, stored.Background, stored.Residual}
+	return d, d.Check()
+}
+
 // Check returns an error if stimuli cannot be shown so.
 func (d Design) Check() error {
 	switch err := d.Geometry.Check(); {

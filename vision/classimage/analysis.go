@@ -52,7 +52,7 @@ func (a analysis) run(ctx context.Context) (_ *Result, err error) {
 		return nil, err
 	}
 	if s.Strata == nil {
-		s.Strata = slices.DeleteFunc([]string{"subject", "block", "stimulus"}, func(name string) bool { return a.table.Labels[name] == nil })
+		s.Strata = present(a.table, []string{"subject", "block", "stimulus"})
 	}
 	if _, a.stratum, err = a.table.Levels(s.Strata...); err != nil {
 		return nil, err

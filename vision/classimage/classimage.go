@@ -53,6 +53,23 @@ func DefaultSettings() Settings {
 	return Settings{Search: significance.Search{Tails: 1, ClusterZ: 2.7}, P: 0.05, Permutations: 1000, Seed: 1}
 }
 
+// For returns the settings with what was stored beside a table: its region as the
+// Mask, and those of its strata that the table has. Each is taken only where s has nil.
+func (s Settings) For(stored *trial.Description, t *trial.Table) Settings {
+	if s.Mask == nil {
+		s.Mask = stored.Region
+	}
+	if s.Strata == nil && stored.Strata != nil {
+		s.Strata = present(t, stored.Strata)
+	}
+	return s
+}
+
+// present returns those of some columns that a table has.
+func present(t *trial.Table, columns []string) []string {
+	return slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return t.Labels[name] == nil })
+}
+
 const mostPermutations = 1_000_000
 
 func (s Settings) check(g trial.Geometry) error {

@@ -28,13 +28,16 @@ func Needed(t *trial.Table, burnIn float64, least, most int) (needs []Need, adap
 	if !(burnIn >= 0 && burnIn < 1) {
 		return nil, false, fmt.Errorf("the burn-in is %v; expected a share from 0 to below 1", burnIn)
 	}
-	if len(t.Bubbles) != t.Len() || t.Labels["stimulus"] == nil {
-		return nil, false, errors.New("the bubbles needed take a table with stimuli and bubbles")
+	if len(t.Bubbles) != t.Len() || len(t.Outcome) != t.Len() || t.Labels["stimulus"] == nil {
+		return nil, false, errors.New("the bubbles needed take a table with stimuli, bubbles and outcomes")
 	}
-	stimuli, stimulus, _ := t.Levels("stimulus")
+	stimuli, stimulus, err := t.Levels("stimulus")
 	subject := make([]int, t.Len())
-	if t.Labels["subject"] != nil {
-		_, subject, _ = t.Levels("subject")
+	if err == nil && t.Labels["subject"] != nil {
+		_, subject, err = t.Levels("subject")
+	}
+	if err != nil {
+		return nil, false, err
 	}
 	type track struct{ trials, seen, last int }
 	tracks, subjects := map[[2]int]*track{}, map[int]int{}

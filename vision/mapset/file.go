@@ -192,6 +192,9 @@ func readLabels(a *array.Array, n int) ([]string, error) {
 // Check returns an error unless the set has at least one map, its sizes agree
 // and its values are finite.
 func (s *Set) Check() error {
+	if s == nil {
+		return errors.New("there are no maps")
+	}
 	if s.Len() == 0 || s.Width < 1 || s.Height < 1 || len(s.Pix) != s.Len()*s.Width*s.Height {
 		return fmt.Errorf("%d values do not make %d maps of %d×%d", len(s.Pix), s.Len(), s.Width, s.Height)
 	}

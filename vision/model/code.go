@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -93,6 +94,8 @@ func (m *Model) writeCode(set *mapset.Set) error {
 	if c, ok := m.code.(*code.Prototypes); ok {
 		patches := c.Patches()
 		set.SetLayer("prototypes", patches, c.Len(), len(patches)/c.Len())
+	} else if known, err := code.New(m.code.Kind(), m.Width, m.Height); err != nil || reflect.TypeOf(known) != reflect.TypeOf(m.code) {
+		return fmt.Errorf("the input code %T is not one of package code's, so the model could not be read back", m.code)
 	}
 	return set.SetMeta("code", storedCode{code.Version, m.code.Kind(), m.Width, m.Height, m.scale})
 }

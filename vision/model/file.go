@@ -22,7 +22,6 @@ type stored struct {
 // Write writes the model as a map set of its weights, with a bias array and its code.
 func (m *Model) Write(w io.Writer) error {
 	set := m.Templates()
-	set.SetLayer("bias", m.Network.Bias, len(m.Labels))
 	if err := set.SetMeta("model", stored{m.Network.Activation, m.Origin, m.Columns, m.ClassColumn}); err != nil {
 		return err
 	}

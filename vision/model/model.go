@@ -39,8 +39,11 @@ func (m *Model) Graded() bool { return m.Columns != nil && m.ClassColumn == "" }
 
 // New returns an untrained model with one unit for each distinct label of the stimuli.
 func New(stimuli *mapset.Set, activation perceptron.Activation) (*Model, error) {
+	if err := stimuli.Check(); err != nil {
+		return nil, err
+	}
 	origin, err := stimulus.OriginOf(stimuli)
-	if err = errors.Join(err, stimuli.Check()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	labels, _ := text.Index(stimuli.Labels)
@@ -67,6 +70,8 @@ func (m *Model) Inputs(stimuli *mapset.Set) ([][]float64, error) {
 	case stimuli.Width != m.Width || stimuli.Height != m.Height:
 		return nil, fmt.Errorf("the stimuli are %d×%d pixels and the model takes %d×%d; resample them with --size %[3]dx%[4]d",
 			stimuli.Width, stimuli.Height, m.Width, m.Height)
+	case len(stimuli.Pix) != stimuli.Len()*m.Width*m.Height:
+		return nil, stimuli.Check()
 	case m.code != nil:
 		return m.encode(stimuli)
 	}
@@ -104,11 +109,14 @@ func (m *Model) Respond(input []float64) (response string, outputs []float64) {
 	return response, outputs
 }
 
-// Templates returns each unit's weights as a map. They share the network's memory.
-// Weights over a Code are no pictures, and come as maps one row high.
+// Templates returns each unit's weights as a map, with the layer "bias". They share the
+// network's memory. Weights over a Code are no pictures, and come as maps one row high.
 func (m *Model) Templates() *mapset.Set {
+	set := &mapset.Set{Width: m.Width, Height: m.Height, Labels: m.Labels, Pix: m.Network.Weights}
 	if m.code != nil {
-		return &mapset.Set{Width: m.code.Len(), Height: 1, Labels: m.Labels, Pix: m.Network.Weights}
+		set.Width, set.Height = m.code.Len(), 1
 	}
-	return &mapset.Set{Width: m.Width, Height: m.Height, Labels: m.Labels, Pix: m.Network.Weights}
+	set.SetLayer("bias", m.Network.Bias, len(m.Labels))
+	_ = set.SetMeta("model", stored{Activation: m.Network.Activation}) // A string always encodes.
+	return set
 }

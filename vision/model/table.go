@@ -162,6 +162,9 @@ func readRows(t *table.Reader, inputs, targets, notes []int, classes bool) (*Tab
 // NewForTable returns an untrained model with one unit for each class, in
 // natural order, or for each target column.
 func NewForTable(t *Table, activation perceptron.Activation) (*Model, error) {
+	if len(t.Columns) == 0 || len(t.TargetColumns) == 0 {
+		return nil, errors.New("a model needs a table with columns of inputs and of targets")
+	}
 	m := &Model{Labels: t.TargetColumns, Width: len(t.Columns), Height: 1, Columns: t.Columns}
 	if t.Classes != nil {
 		m.Labels, _ = text.Index(t.Classes)
@@ -193,14 +196,25 @@ func (m *Model) ReadTable(r io.Reader, format deltalab.TableFormat) (*Table, err
 	if !t.Next() {
 		return nil, t.Err()
 	}
-	return readRows(t, inputs, targets, nil, !m.Graded())
+	rows, err := readRows(t, inputs, targets, nil, !m.Graded())
+	if err != nil {
+		return nil, err
+	}
+	if rows.Columns = m.Columns; targets != nil {
+		rows.TargetColumns = names
+	}
+	return rows, nil
 }
 
 // TablePatterns returns the rows of a table as patterns to train the network on.
+// Its columns must be the model's, in the same order.
 func (m *Model) TablePatterns(t *Table) (patterns perceptron.Patterns, err error) {
 	patterns = perceptron.Patterns{Inputs: t.Inputs, Targets: t.Targets}
 	if t.Targets == nil && t.Classes == nil {
 		return patterns, fmt.Errorf("the table has no column of targets for %s", text.List(m.Labels))
+	}
+	if !slices.Equal(t.Columns, m.Columns) || t.Classes == nil && !slices.Equal(t.TargetColumns, m.Labels) {
+		return patterns, fmt.Errorf("the table's columns are %s, which are not the model's in its order; read it with the model's ReadTable", text.List(slices.Concat(t.Columns, t.TargetColumns)))
 	}
 	if t.Classes != nil {
 		patterns.Targets, err = m.classTargets(t.Classes)

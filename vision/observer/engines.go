@@ -26,12 +26,12 @@ func (e Experiment) engines(o Observer) (func() engine, error) {
 	switch {
 	case isIdeal && e.Jitter > 0:
 		return nil, errors.New("the ideal observer takes the stimulus's position as known, so it cannot have jitter")
-	case isIdeal && ((ideal.design == nil) != (e.Design == nil) || e.Design != nil && ideal.design.Geometry != e.Design.Geometry):
+	case isIdeal && !ideal.knows(e.Design):
 		return nil, errors.New("the ideal observer was made for another design")
 	}
 	var stimuli []bubbles.Stimulus
 	var err error
-	if isIdeal && ideal.candidates == e.Stimuli && ideal.design == e.Design {
+	if isIdeal && ideal.candidates == e.Stimuli {
 		stimuli = ideal.split
 	} else if stimuli, err = splitAll(e.Stimuli, e.Design); err != nil {
 		return nil, err

@@ -77,6 +77,11 @@ func (e Experiment) check(o Observer) error {
 	if err := e.Stimuli.Check(); err != nil {
 		return err
 	}
+	if e.Design != nil {
+		if err := e.Design.Check(); err != nil {
+			return err
+		}
+	}
 	labels, _ := text.Index(e.Stimuli.Labels)
 	responses, _ := text.Index(o.Labels())
 	if err := limit.Check("the confusion matrix", len(labels), len(responses), 8); err != nil {

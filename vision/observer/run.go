@@ -44,7 +44,7 @@ func (e Experiment) run(ctx context.Context, o Observer, each func(Trial) error)
 	n := e.Stimuli.Len()
 	r := &runner{Experiment: e, tally: newTally(e, o), units: o.Labels(), order: make([]int, (23+n)/n*n)}
 	if e.Design != nil {
-		r.sampler, _ = bubbles.NewSampler(*e.Design) // The engines have checked the design.
+		r.sampler, _ = bubbles.NewSampler(*e.Design) // The design has been checked.
 	}
 	r.startStaircases()
 	// Without a staircase, rounds do not wait for one another.

@@ -29,13 +29,19 @@ func (e Experiment) Table(ctx context.Context, o Observer) (*trial.Table, *Resul
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, nil, err
+	}
 	t.Labels = map[string][]string{"stimulus": stimuli, "response": responses}
-	return t, result, err
+	return t, result, nil
 }
 
 // Write runs the experiment and writes its trials as CSV. Every row's subject is "simulated", and trial counts from 1.
 // Example, which counts the stimuli from 0, is there if labels repeat, and shift_x and shift_y are there with jitter.
 func (e Experiment) Write(ctx context.Context, o Observer, w io.Writer) (*Result, error) {
+	if err := e.Stimuli.Check(); err != nil {
+		return nil, err
+	}
 	header := []string{"subject", "trial", "stimulus", "response", "correct", "noise_sd"}
 	repeats := len(slices.Compact(slices.Sorted(slices.Values(e.Stimuli.Labels)))) < e.Stimuli.Len()
 	if repeats {

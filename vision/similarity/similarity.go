@@ -13,7 +13,6 @@ import (
 
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/parallel"
-	"github.com/deltalab-go/deltalab/internal/stream"
 	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/mapset"
 	"github.com/deltalab-go/deltalab/vision/plane"
@@ -134,7 +133,7 @@ func Compare(ctx context.Context, a, b *mapset.Set, s Settings) (*Result, error)
 func (s Settings) check(sets [2]*mapset.Set) error {
 	first := sets[0]
 	for k, set := range []*mapset.Set{first, sets[1], s.Stimuli} {
-		if set == nil {
+		if k == 2 && set == nil {
 			continue
 		} else if err := set.Check(); err != nil {
 			return err
@@ -225,55 +224,6 @@ func score(a, b plane.Plane) Score {
 	c := newCorrelator([]plane.Plane{a}, []plane.Plane{b})
 	scratch := [2]spectrum{c.newSpectrum(), c.newSpectrum()}
 	return Score{c.best(c.transform(scratch[0], a), c.transform(scratch[0], b), scratch)[0], floats.Distance(a.Pix, b.Pix, 2)}
-}
-
-// mismatch scores every first map against every second one, and permutes the labels.
-func (r *Result) mismatch(ctx context.Context, pairs []*Pair, s Settings) error {
-	random := stream.New(s.Seed, "labels")
-	if len(pairs) > mostPermuted {
-		stream.Shuffle(&random, pairs)
-		pairs = pairs[:mostPermuted]
-	}
-	n := len(pairs)
-	first, second, order := make([]plane.Plane, n), make([]plane.Plane, n), make([]int, n)
-	for i, p := range pairs {
-		first[i], second[i], order[i] = p.Maps[0], p.Maps[1], i
-	}
-	c := newCorrelator(first, second)
-	if err := limit.Check("scoring mismatched labels", c.width*c.height, 8, n+8*parallel.Workers(n)); err != nil {
-		return err
-	}
-	var spectra []spectrum
-	for scratch, i := c.newSpectrum(), 0; i < n; i += 2 {
-		spectra = append(spectra, c.transform(scratch, second[i:min(i+2, n)]...))
-	}
-	scores := make([][]float64, n)
-	if err := parallel.For(ctx, n, func(_, i int) error {
-		scratch := [2]spectrum{c.newSpectrum(), c.newSpectrum()}
-		own := c.transform(scratch[0], first[i])
-		for _, pair := range spectra {
-			best := c.best(own, pair, scratch)
-			scores[i] = append(scores[i], best[:]...)
-		}
-		pairs[i].Mismatched = (floats.Sum(scores[i][:n]) - scores[i][i]) / float64(n-1)
-		return nil
-	}); err != nil {
-		return err
-	}
-	total := func() (sum float64) {
-		for i, j := range order {
-			sum += scores[i][j]
-		}
-		return sum
-	}
-	observed, asHigh := total(), 1
-	for range s.Permutations {
-		if stream.Shuffle(&random, order); total() >= observed-1e-10 {
-			asHigh++
-		}
-	}
-	r.P, r.Permuted = float64(asHigh)/float64(s.Permutations+1), n
-	return nil
 }
 
 func (s *Scores) values() (values []*float64) {

@@ -10,7 +10,8 @@ import (
 // NoiseVersion is that of the noise that this release makes.
 const NoiseVersion = 1
 
-// Stack returns the white Gaussian noise of n trials, numbered from 0. It is made anew each time that it is read.
+// Stack returns the white Gaussian noise of some trials, numbered from 0. It is made anew each time
+// that it is read. [Description.ReadTable] matches it to the rows of a stored table.
 func (n Noise) Stack(trials, width, height int) (Stack, error) {
 	if n.Version != NoiseVersion {
 		return nil, fmt.Errorf("the noise has version %d, and this release makes version %d", n.Version, NoiseVersion)

@@ -1,0 +1,57 @@
+package trial
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/internal/limit"
+	"github.com/deltalab-go/deltalab/internal/text"
+)
+
+// ReadTable reads the table that a description was stored with. It sets the
+// size and the bands in o, and whatever reverse correlation needs.
+//
+// The stack is nil for trials with bubbles. For reverse correlation it is the noise,
+// rebuilt from the column trial, so the rows may have been sorted or dropped.
+// The table's Rows are then those numbers less 1.
+func (d *Description) ReadTable(r io.Reader, format deltalab.TableFormat, o ReadOptions) (*Table, Stack, error) {
+	o.Width, o.Height, o.Bands = d.Width, d.Height, d.Bands
+	if d.Noise == nil {
+		t, err := Read(r, format, o)
+		return t, nil, err
+	}
+	noise, err := d.Noise.Stack(limit.Trials, d.Width, d.Height)
+	if err != nil {
+		return nil, nil, err
+	}
+	o.NoBubbles, o.NeedResponse, o.Labels = true, o.Outcome == "", slices.Concat(o.Labels, []string{"trial"})
+	t, err := Read(r, format, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := t.numberRows(); err != nil {
+		return nil, nil, err
+	}
+	return t, noise, nil
+}
+
+// numberRows sets Rows from the column trial. A number that comes twice is the sign
+// of several runs in one table, of which only one had the described noise.
+func (t *Table) numberRows() error {
+	seen := make([]bool, limit.Trials)
+	for i, cell := range t.Labels["trial"] {
+		number, _ := strconv.ParseFloat(cell, 64)
+		if !(number >= 1 && number <= limit.Trials) || number != math.Floor(number) {
+			return fmt.Errorf("found the trial %s, expected the number by which its noise is rebuilt", text.Quote(cell))
+		}
+		if t.Rows[i] = int(number) - 1; seen[t.Rows[i]] {
+			return fmt.Errorf("the trial %s comes twice; its noise is rebuilt from that number and one seed, so each run needs its own table and trials.json", text.Quote(cell))
+		}
+		seen[t.Rows[i]] = true
+	}
+	return nil
+}
