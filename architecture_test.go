@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal"},
 	{"learn"},
 	{"vision"},
-	{"internal/figure", "internal/report", "internal/output"},
+	{"internal/figure", "internal/report", "internal/output", "internal/experiment/setup"},
 	{"internal/view"},
 	{"internal/paper", "internal/experiment"},
 	{"internal/cli"},

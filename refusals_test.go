@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/deltalab-go/deltalab"
+	"github.com/deltalab-go/deltalab/learn/conditioning"
+	"github.com/deltalab-go/deltalab/learn/design"
+	"github.com/deltalab-go/deltalab/learn/fit"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
 	"github.com/deltalab-go/deltalab/vision/bubbles"
 	"github.com/deltalab-go/deltalab/vision/classimage"
@@ -49,6 +52,7 @@ func TestPartsThatDoNotFitAreRefused(t *testing.T) {
 	noise := func(csv string) error {
 		return failure2(noisy.ReadTable(strings.NewReader("trial,response\n"+csv), format, trial.ReadOptions{}))
 	}
+	noRule := conditioning.Perceptron{Activation: perceptron.Logistic}
 	two := [][]trial.Bubble{{{X: 1}}, {{X: 2}}}
 	short := &trial.Table{Labels: map[string][]string{"stimulus": {"O"}}, Outcome: []float64{0, 1}, Bubbles: two}
 
@@ -67,6 +71,9 @@ func TestPartsThatDoNotFitAreRefused(t *testing.T) {
 		{failure(model.NewForTable(&model.Table{Classes: []string{"a"}}, perceptron.Linear)), "needs a table"},
 		{noise("1,O\n2,Q\n1,Q"), "comes twice"},
 		{noise("0,O\n1,Q"), `the trial "0"`},
+		{failure(conditioning.Simulate(ctx, must(design.Parse("2A+")), noRule, conditioning.Settings{Runs: 1})), "rule"},
+		{failure(fit.Run(ctx, noRule, []fit.Trial{{Cues: []string{"A"}}}, fit.Settings{})), "rule"},
+		{failure(fit.Run(ctx, conditioning.RescorlaWagner{}, []fit.Trial{{Cues: []string{"A", "A"}}}, fit.Settings{})), "twice"},
 		{failure(bubbles.DesignOf(noisy)), "no bubbles"},
 		{failure(classimage.Bubbles(ctx, short, geometry, classimage.DefaultSettings())), "1 labels for 2 trials"},
 		{failure2(classimage.Needed(short, 0, 0, 0)), "1 labels for 2 trials"},

@@ -13,6 +13,7 @@ import (
 )
 
 // Model is a theory of learning. To add one, implement Model and Learner.
+// If it also has the method Check() error, that is called before it is run.
 type Model interface {
 	Name() string
 	Parameters() []Parameter
@@ -61,7 +62,7 @@ func Find(name string, options map[string]string) (Model, error) {
 		if p, ok := m.(Perceptron); ok && name == p.Name() {
 			p.Activation = cmp.Or(perceptron.Activation(options["activation"]), p.Activation)
 			p.Rule = cmp.Or(perceptron.Rule(options["rule"]), p.Rule)
-			return p, p.Activation.Check(p.Rule)
+			return p, p.Check()
 		}
 		if names = append(names, m.Name()); m.Name() == name {
 			return m, nil

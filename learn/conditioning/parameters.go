@@ -34,6 +34,11 @@ func (v Values) Get(name string) float64 { return v[name][0] }
 // specific key wins: name.cue.outcome, name.cue, name.outcome, name, and then
 // the default. Keys that it does not use are passed over; see CheckKeys.
 func Resolve(m Model, set design.Parameters, cues []string, outcome string) (Values, error) {
+	if checked, ok := m.(interface{ Check() error }); ok {
+		if err := checked.Check(); err != nil {
+			return nil, err
+		}
+	}
 	values := Values{}
 	for _, p := range m.Parameters() {
 		suffixes := []string{""}

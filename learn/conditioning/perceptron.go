@@ -14,6 +14,9 @@ type Perceptron struct {
 	Rule       perceptron.Rule
 }
 
+// Check returns an error unless both the activation and the rule are set, and go together.
+func (p Perceptron) Check() error { return p.Activation.Check(p.Rule) }
+
 // Name returns "perceptron".
 func (Perceptron) Name() string { return "perceptron" }
 

@@ -131,6 +131,11 @@ func (s Score) BIC() float64 { return float64(s.K)*math.Log(float64(s.N)) - 2*s.
 
 // Run fits a model to trials. Its result does not depend on the number of threads.
 func Run(ctx context.Context, model conditioning.Model, trials []Trial, settings Settings) (*Result, error) {
+	if checked, ok := model.(interface{ Check() error }); ok {
+		if err := checked.Check(); err != nil {
+			return nil, err
+		}
+	}
 	result := &Result{Model: model, Settings: settings}
 	subjects, err := result.arrange(trials)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/learn/conditioning"
 	"github.com/deltalab-go/deltalab/learn/design"
 )
@@ -38,6 +39,9 @@ func (r *Result) arrange(trials []Trial) (subjects [][]step, err error) {
 		for _, cue := range t.Cues {
 			if _, ok := cueAt[cue]; !ok {
 				cueAt[cue], r.Cues = len(r.Cues), append(r.Cues, cue)
+			}
+			if slices.Contains(s.cues, cueAt[cue]) {
+				return nil, fmt.Errorf("trial %d has the cue %s twice", row+1, text.Quote(cue))
 			}
 			s.cues = append(s.cues, cueAt[cue])
 		}

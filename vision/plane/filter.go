@@ -31,7 +31,8 @@ func (p Plane) Filter(across, down []float64) Plane {
 	return out
 }
 
-// Blur filters the plane with Gaussian(sigma) in both directions.
+// Blur filters the plane with Gaussian(sigma) in both directions. It is not
+// normalised: a single pixel keeps its height, and an even area is multiplied by about 2πσ².
 func (p Plane) Blur(sigma float64) Plane {
 	taps := Gaussian(sigma)
 	return p.Filter(taps, taps)
