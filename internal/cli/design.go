@@ -128,12 +128,12 @@ func (r *run) design(arg string) (*design.Design, error) {
 
 func designCommand(r *run) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:       "design [DESIGN]",
-		Short:     "List the classic conditioning designs, or print any design as TOML to edit",
-		Long:      "List the classic designs, or print a design as TOML.\n" + designHelp,
-		Example:   "  deltalab design\n  deltalab design blocking > mine.toml",
-		Args:      arguments(0, 1),
-		ValidArgs: design.Classics(),
+		Use:               "design [DESIGN]",
+		Short:             "List the classic conditioning designs, or print any design as TOML to edit",
+		Long:              "List the classic designs, or print a design as TOML.\n" + designHelp,
+		Example:           "  deltalab design\n  deltalab design blocking > mine.toml",
+		Args:              arguments(0, 1),
+		ValidArgsFunction: completeDesign,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.begin(cmd)
 			if len(args) == 0 {

@@ -22,7 +22,8 @@ the one before ended. Writes equilibrium.csv and predictions.csv.
 ` + designHelp + parameterHelp(),
 		Example: `  deltalab equilibrium "AX+/BX-" --set alpha.A=0.5,alpha.B=0.2,alpha.X=0.1
   deltalab equilibrium blocking --model rescorla-wagner,perceptron`,
-		Args: arguments(1, 1),
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeDesign,
 	}
 	f.add(r, cmd)
 	cmd.Flags().Lookup("model").Usage = "rescorla-wagner (the default) or perceptron; both `names`, or all"

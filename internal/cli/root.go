@@ -15,7 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/deltalab-go/deltalab"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/output"
 	"github.com/deltalab-go/deltalab/learn/perceptron"
@@ -51,7 +50,7 @@ func rootCommand() *cobra.Command {
 
 A command writes its tables, its figures and a report.html into the folder --out.
 Exit status: 0 done, 1 failed, 2 bad usage or input.`,
-		Version:       deltalab.Version,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
@@ -83,21 +82,15 @@ Exit status: 0 done, 1 failed, 2 bad usage or input.`,
 	section("Bubbles and reverse correlation", observeCommand(r), experimentCommand(r), analyzeCommand(r), thresholdCommand(r))
 	section("Conditioning and choice", simulateCommand(r), equilibriumCommand(r), designCommand(r), contingencyCommand(r), matchingCommand(r), fitCommand(r))
 	section("Text", corpusCommand(r))
-	root.AddCommand(reproduceCommand(r), versionCommand())
+	root.AddCommand(reproduceCommand(r), versionCommand(r))
 	for _, cmd := range root.Commands() {
 		setDefaultOut(cmd, "deltalab-"+cmd.Name())
 	}
 	root.Example = firstExamples(root)
+	root.AddCommand(completionCommand())
+	root.SetVersionTemplate("deltalab {{.Version}}\n")
+	completeFlags(root)
 	return root
-}
-
-func versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs, Example: "  deltalab version",
-		Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Fprintf(cmd.OutOrStdout(), "deltalab %s (%s, %s/%s)\n", deltalab.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-		},
-	}
 }
 
 // setDefaultOut gives cmd, and the commands under it, the folder to write to without --out.

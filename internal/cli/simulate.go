@@ -30,8 +30,8 @@ func simulateCommand(r *run) *cobra.Command {
   deltalab simulate blocking --model all
   deltalab simulate overshadowing --sweep alpha.A=0.1:0.9:0.1
   deltalab simulate "500A+@0.8/500B+@0.2" --model perceptron --operant --runs 50`,
-		Args:      arguments(1, 1),
-		ValidArgs: design.Classics(),
+		Args:              arguments(1, 1),
+		ValidArgsFunction: completeDesign,
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&runs, "runs", 0, "number of runs to average (default the design's, or 1)")

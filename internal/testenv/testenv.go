@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -24,9 +23,16 @@ func Need(t testing.TB, err error) {
 
 // Root returns the project's folder.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	panic("no go.mod above " + start)
 }
+
+// start is the folder of the package under test. Source paths would not do, as -trimpath removes them.
+var start, _ = os.Getwd()
 
 // Shared returns the path of a file in the folder of other people's data, which lies beside the project.
 func Shared(t testing.TB, name string) string {
