@@ -68,12 +68,15 @@ var flagWords = map[string]string{
 	"fit --model":         modelWords,
 	"power --by":          "pooled stimulus",
 	"power --test":        "pixel cluster",
-	"predict --letters":   "upper lower",
+	"predict --letters":   alphabetWords,
 	"simulate --model":    modelWords,
-	"train --letters":     "upper lower",
+	"train --letters":     alphabetWords,
 }
 
-const modelWords = "rescorla-wagner mackintosh pearce-hall perceptron all"
+const (
+	modelWords    = "rescorla-wagner mackintosh pearce-hall perceptron all"
+	alphabetWords = "upper lower greek cyrillic hebrew greek-lower cyrillic-lower digits"
+)
 
 // completeFlags tells shells what may follow each flag of cmd and of the commands under it. The default is a file.
 func completeFlags(cmd *cobra.Command) {
