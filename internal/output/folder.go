@@ -35,16 +35,17 @@ func (e WriteError) Unwrap() error { return e.Err }
 func Failed(err error) bool {
 	_, failed := errors.AsType[WriteError](err)
 	inPath, ok := errors.AsType[*fs.PathError](err)
-	return failed || ok && inPath.Op == "write" || errors.Is(err, syscall.ENOSPC)
+	return failed || ok && inPath.Op == "write" || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EROFS)
 }
 
 // Folder is a result folder that is being written.
 type Folder struct {
-	dir, stage string
-	made       []string // the folders that Begin created, deepest first
-	sums       map[string]string
-	earlier    []string // the files of the run that is there
-	lock       *flock.Flock
+	dir     string
+	stage   stage
+	made    []string // the folders that Begin created, deepest first
+	sums    map[string]string
+	earlier []string // the files of the run that is there
+	lock    *flock.Flock
 }
 
 const stagePrefix = ".deltalab-stage-"
@@ -66,7 +67,7 @@ func Begin(dir string) (*Folder, error) {
 	if err == nil && !f.claim() {
 		return nil, fmt.Errorf("another run is writing to %s; wait for it, or choose another --out", dir)
 	} else if err == nil {
-		f.stage, err = os.MkdirTemp(dir, stagePrefix)
+		f.stage.dir, err = os.MkdirTemp(dir, stagePrefix)
 	}
 	if err != nil {
 		f.Abort()
@@ -93,10 +94,10 @@ func (f *Folder) Dir() string { return f.dir }
 
 // Adopt stages a file that is already written and synced, on the same disk, by moving it.
 func (f *Folder) Adopt(name, path string) error {
-	stage, err := os.OpenRoot(f.stage)
+	stage, err := os.OpenRoot(f.stage.dir)
 	if err == nil {
 		defer stage.Close()
-		err = os.Rename(path, filepath.Join(f.stage, name))
+		err = os.Rename(path, filepath.Join(f.stage.dir, name))
 	}
 	if err == nil {
 		f.sums[name], err = checksum(stage, name)
@@ -122,9 +123,7 @@ func exists(path string) bool {
 
 // Abort removes what was staged, and the folder itself if Begin made it and it is empty.
 func (f *Folder) Abort() {
-	if f.stage != "" {
-		os.RemoveAll(f.stage)
-	}
+	f.stage.remove()
 	if f.lock != nil {
 		f.lock.Close()
 		os.Remove(f.lock.Path())
@@ -139,11 +138,7 @@ func (f *Folder) Write(name string, write func(io.Writer) error) error {
 	if _, twice := f.sums[name]; twice {
 		return WriteError{fmt.Errorf("%s was written twice", name)}
 	}
-	path := filepath.Join(f.stage, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return WriteError{err}
-	}
-	file, err := os.Create(path)
+	file, err := f.stage.create(name)
 	if err != nil {
 		return WriteError{err}
 	}
@@ -221,12 +216,12 @@ func (f *Folder) swap(earlier, files []string) error {
 			os.Remove(filepath.Join(f.dir, dir)) // This succeeds only once it is empty.
 		}
 	}
-	if err := os.Rename(filepath.Join(f.stage, summaryName), partial); err != nil {
+	if err := os.Rename(filepath.Join(f.stage.dir, summaryName), partial); err != nil {
 		return err
 	}
 	for _, name := range files {
 		to := filepath.Join(f.dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Rename(filepath.Join(f.stage, name), to)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Rename(filepath.Join(f.stage.dir, name), to)); err != nil {
 			return err
 		}
 	}

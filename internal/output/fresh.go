@@ -14,9 +14,10 @@ import (
 
 // Fresh is a file, or a folder of files, that appears whole and replaces nothing.
 type Fresh struct {
-	path, stage string
-	folder      bool
-	names       []string
+	path   string
+	stage  stage
+	folder bool
+	names  []string
 }
 
 // BeginFresh prepares to write a file where there is none, or a folder where
@@ -30,9 +31,12 @@ func BeginFresh(path string, folder bool) (*Fresh, error) {
 		}
 		parent = f.path
 	}
-	f.stage = filepath.Join(parent, ".deltalab-"+rand.Text())
-	if err := os.Mkdir(f.stage, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot write in the folder %s: %w", parent, errors.Unwrap(err))
+	f.stage.dir = filepath.Join(parent, ".deltalab-"+rand.Text())
+	if err := os.Mkdir(f.stage.dir, 0o777); err != nil {
+		if err = fmt.Errorf("the folder %s: %w", parent, errors.Unwrap(err)); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("cannot write in %w", err)
+		}
+		return nil, WriteError{err}
 	}
 	return f, nil
 }
@@ -43,7 +47,7 @@ func taken(path string) error {
 
 // Write stages a file of the folder, or the one file under any name. The name must not come from the user.
 func (f *Fresh) Write(name string, write func(io.Writer) error) error {
-	file, err := os.Create(filepath.Join(f.stage, name))
+	file, err := f.stage.create(name)
 	if err != nil {
 		return WriteError{err}
 	}
@@ -59,13 +63,13 @@ func (f *Fresh) Write(name string, write func(io.Writer) error) error {
 // Commit moves in what was staged. A folder that was there gets its files in the order written.
 func (f *Fresh) Commit() error {
 	if !f.folder {
-		return moveFresh(filepath.Join(f.stage, f.names[0]), f.path)
+		return moveFresh(filepath.Join(f.stage.dir, f.names[0]), f.path)
 	}
-	if filepath.Dir(f.stage) != f.path {
-		return moveFresh(f.stage, f.path)
+	if filepath.Dir(f.stage.dir) != f.path {
+		return moveFresh(f.stage.dir, f.path)
 	}
 	for _, name := range f.names {
-		if err := moveFresh(filepath.Join(f.stage, name), filepath.Join(f.path, name)); err != nil {
+		if err := moveFresh(filepath.Join(f.stage.dir, name), filepath.Join(f.path, name)); err != nil {
 			return err
 		}
 	}
@@ -89,4 +93,4 @@ func moveFresh(from, to string) error {
 }
 
 // Abort removes what was staged.
-func (f *Fresh) Abort() { os.RemoveAll(f.stage) }
+func (f *Fresh) Abort() { f.stage.remove() }

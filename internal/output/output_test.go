@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -99,5 +100,26 @@ func TestFailedTellsWritingFromReading(t *testing.T) {
 		if Failed(err) != want {
 			t.Errorf("%v: want %v", err, want)
 		}
+	}
+}
+
+func TestAbortLeavesNothingWhileWorkGoesOn(t *testing.T) {
+	dir := t.TempDir()
+	fresh, _ := BeginFresh(filepath.Join(dir, "fresh"), true)
+	folder, _ := Begin(filepath.Join(dir, "folder"))
+	for _, out := range []interface {
+		Write(string, func(io.Writer) error) error
+		Abort()
+	}{fresh, folder} {
+		var work sync.WaitGroup
+		for i := 0; i < 200 && out.Write(fmt.Sprint(i), func(io.Writer) error { return nil }) == nil; i++ {
+			if i == 20 {
+				work.Go(out.Abort)
+			}
+		}
+		work.Wait()
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Error(left)
 	}
 }
