@@ -5,9 +5,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/learn/corpus"
 )
 
@@ -34,10 +36,19 @@ func (f *corpusFlags) read(r *run, path string, o corpus.ReadOptions) (*corpus.E
 	path = inResults(path, "events.tab.gz")
 	o.Duplicates, o.Encoding, o.SpoolDir = f.duplicates, r.format.Encoding, r.folder.Dir()
 	events, err := load(r, path, func(file io.Reader) (*corpus.Events, error) { return corpus.ReadEvents(r.ctx, file, o) })
-	if err == nil && !events.Header {
+	if err != nil {
+		return nil, err
+	}
+	if !events.Header {
 		r.Warn("%s has no header of cues and outcomes, so its first line was read as an event.", path)
 	}
-	return events, err
+	for _, labels := range [][]string{events.Cues, events.Outcomes} {
+		if i := slices.IndexFunc(labels, func(label string) bool { return label != text.Label(label) }); i >= 0 {
+			r.Warn("Labels in %s are taken literally, so %+.60q, with its spaces or separate accents, differs from %+.60q.", path, labels[i], text.Label(labels[i]))
+			break
+		}
+	}
+	return events, nil
 }
 
 // weights opens a whole result of corpus learn, given its folder or its weights.npy.

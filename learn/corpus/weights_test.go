@@ -24,3 +24,13 @@ func FuzzOpenWeights(f *testing.F) {
 		}
 	})
 }
+
+// The stored run had finished its first outcome and not its second.
+func TestResumesFromVersion1(t *testing.T) {
+	dir, job := t.TempDir(), plan("cues\toutcomes\na_b\tx\nb\ty\n", Refuse, Settings{Alpha: 0.5, BetaOn: 0.5, BetaOff: 0.25, Lambda: 1, Epochs: 1})
+	check(0, os.CopyFS(dir, os.DirFS("testdata/resume-v1")))
+	path, found, err := job.Resume(t.Context(), dir)
+	if err != nil || found != 1 || string(check(os.ReadFile(path))) != string(job.bytes()) {
+		t.Error(found, err)
+	}
+}
