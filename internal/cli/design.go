@@ -72,7 +72,8 @@ func (f *designFlags) read(r *run, arg string) (*design.Design, []conditioning.M
 	if err := conditioning.CheckKeys(intended, d.Parameters, cues, outcomes); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", arg, err)
 	}
-	if err := conditioning.CheckKeys(models, d.Parameters, cues, outcomes); err != nil {
+	// A classic design holds parameters for each model, and the user set none of them.
+	if err := conditioning.CheckKeys(models, d.Parameters, cues, outcomes); err != nil && (exists(arg) || !slices.Contains(design.Classics(), arg)) {
 		r.Warn("A parameter of the design has no effect here: %v.", err)
 	}
 	if err := conditioning.CheckKeys(models, set, cues, outcomes); err != nil {

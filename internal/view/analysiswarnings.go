@@ -55,11 +55,11 @@ func (a Analysis) warn(r *report.Report) {
 		r.Warn("Bubbles are too sparse for the formulas (as few as %s a resel, against %d); %s.", figure.Number(sparsest, 2), fewestPerResel, advice)
 	}
 	if len(small) > 0 {
-		bands := "band " + small[0]
-		if last := len(small) - 1; last > 0 {
-			bands = "bands " + strings.Join(small[:last], ", ") + " and " + small[last]
+		bands := "band"
+		if len(small) > 1 {
+			bands = "bands"
 		}
-		r.Warn("In %s the area or the smoothing is too small for the Cluster test's formula; %s.", bands, advice)
+		r.Warn("In %s %s the area or the smoothing is too small for the Cluster test's formula; %s.", bands, and(small), advice)
 	}
 	if (s.KeepCount || s.Reference != nil) && !a.bySubject() {
 		r.Warn("With --keep-count or --reference, z is not the unit Gaussian field that the formulas assume; %s.", advice)

@@ -3,7 +3,6 @@ package view
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -72,7 +71,7 @@ func leadingKinds(profile []strokes.Profile, value func(strokes.Profile) float64
 	case len(kinds) > 3:
 		return Count(len(kinds), "kind") + " tie (" + Percent(top) + " each)"
 	case len(kinds) > 1:
-		return strings.Join(kinds, " and ") + " tie (" + Percent(top) + " each)"
+		return and(kinds) + " tie (" + Percent(top) + " each)"
 	}
 	return kinds[0] + " leads (" + Percent(top) + ")"
 }
@@ -129,7 +128,7 @@ func (f Features) methods(r *report.Report) {
 		r.Method("Stimuli with the same label were cut one by one, and that label's map was measured on the parts of each.")
 	}
 	if f.Significant != nil {
-		r.Method("Of %s, only the significant pixels were kept.", strings.Join(f.Significant, " and "))
+		r.Method("Of %s, only the significant pixels were kept.", and(f.Significant))
 	}
 	r.Method("Each map was clipped to its values above an eighth of its range. A part counted as used if over 10 of its values were then positive. " +
 		"A kind's share was its used parts over all its parts, and its proportion its positive pixels over all its pixels; both were pooled over stimuli and scaled to sum to 1 over the kinds.")

@@ -85,7 +85,7 @@ func doubtsOf(f fit.Fit) (doubts []doubt) {
 			doubts = append(doubts, doubt{what, advice})
 		}
 	}
-	names := strings.Join(undetermined, " and ")
+	names := and(undetermined)
 	add(len(undetermined) == 1, names+" has no effect on the fit", "Its value is arbitrary; leave it out of --free.")
 	add(len(undetermined) > 1, names+" cannot be told apart", "Other values fit as well; free fewer of them.")
 	add(f.OffScale, "ratings lie far outside the model's range", "Add --scale, or give it, as in --set scale=100.")

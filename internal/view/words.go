@@ -17,6 +17,15 @@ func Count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
+// and joins items as in "a, b and c".
+func and(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
 // Percent formats a share, and never rounds one up to 100%.
 func Percent(share float64) string {
 	if share > 0.9995 && share < 1 {

@@ -14,6 +14,7 @@ import (
 	"github.com/deltalab-go/deltalab/internal/kernel"
 	"github.com/deltalab-go/deltalab/internal/limit"
 	"github.com/deltalab-go/deltalab/internal/stream"
+	"github.com/deltalab-go/deltalab/internal/text"
 	"github.com/deltalab-go/deltalab/vision/plane"
 	"github.com/deltalab-go/deltalab/vision/trial"
 )
@@ -100,7 +101,7 @@ func (a analysis) run(ctx context.Context) (_ *Result, err error) {
 }
 
 func (a analysis) nothingVaries() error {
-	within := slices.Concat(a.Settings.By, a.Settings.Strata)
+	within, _ := text.Index(slices.Concat(a.Settings.By, a.Settings.Strata))
 	if len(within) == 0 || a.response == nil && floats.Min(a.table.Outcome) == floats.Max(a.table.Outcome) {
 		return errors.New("all trials have the same outcome, so there is nothing to explain")
 	}
