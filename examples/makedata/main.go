@@ -24,7 +24,9 @@ func main() {
 	if err := os.Mkdir(os.Args[1], 0o777); err != nil {
 		log.Fatal(err)
 	}
-	write := func(name string, data []byte) error { return os.WriteFile(filepath.Join(os.Args[1], name), data, 0o666) }
+	write := func(name string, data []byte) error {
+		return os.WriteFile(filepath.Join(os.Args[1], name), data, 0o666)
+	}
 	if err := errors.Join(
 		write("simulated-faces.csv", faces),
 		write("face.png", picture(func(x, y float64) float64 { return face(x, y, 1) })),
