@@ -1,6 +1,7 @@
 package table
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"fmt"
@@ -160,6 +161,18 @@ func TestLongestRowFollowsTheMemory(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200 << 20))
 	_, err := read(gzipped("name,score\na,1"+strings.Repeat(",", 3<<20)), deltalab.TableFormat{})
 	if err == nil || !strings.Contains(err.Error(), "longer than the limit of 2.0 MiB") {
+		t.Error(err)
+	}
+}
+
+func TestWorkbookOfMillionsOfStringsIsRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(200 << 20))
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	member, _ := archive.Create("xl/sharedStrings.xml")
+	member.Write(bytes.Repeat([]byte("<si/>"), 2_000_000))
+	archive.Close()
+	if _, err := read(file.String(), deltalab.TableFormat{}); err == nil || !strings.Contains(err.Error(), "strings and styles would need") {
 		t.Error(err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/deltalab-go/deltalab/internal/limit"
@@ -19,6 +20,9 @@ func openWorkbook(r io.Reader, sheet string, known map[string]bool) (source, hea
 	most := limit.Memory() / 8
 	data, err := limit.ReadAll(r, most)
 	if err != nil {
+		return nil, heading{}, err
+	}
+	if err := checkElements(data, most); err != nil {
 		return nil, heading{}, err
 	}
 	// With the two limits equal, nothing is unpacked to disk and there is nothing to close.
@@ -52,6 +56,27 @@ func openWorkbook(r io.Reader, sheet string, known map[string]bool) (source, hea
 		return sheetRows(book, chosen[0]), best, nil
 	}
 	return nil, best, fmt.Errorf("the sheets %s all hold such a table; choose one with --sheet", text.List(chosen))
+}
+
+// checkElements refuses a workbook with more XML elements than fit in memory. Its
+// strings and styles are parsed whole, unlike its sheets. Damage is left for the parser to find.
+func checkElements(data []byte, most int64) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil
+	}
+	tags := 0
+	for _, file := range archive.File {
+		if !strings.HasSuffix(file.Name, ".xml") || strings.Contains(file.Name, "worksheets/") {
+			continue
+		}
+		if member, err := file.Open(); err == nil {
+			content, _ := io.ReadAll(io.LimitReader(member, most))
+			member.Close()
+			tags, most = tags+bytes.Count(content, []byte("<")), most-int64(len(content))
+		}
+	}
+	return limit.Check("the workbook's strings and styles", tags, 200)
 }
 
 func sheetRows(book *excelize.File, sheet string) source {
