@@ -12,4 +12,6 @@ func BenchmarkObserve(b *testing.B) {
 		})
 		l.compare(observer+" on two threads against one", func() (float64, float64) { return l.elapsed("2", args...), l.elapsed("1", args...) })
 	}
+	long := []string{"observe", "bubbles", "--stimuli", "letters/stimuli.npz", "--model", "letters/model.npz", "--bubbles", "40", "--trials", "260000"}
+	l.compare("260000 linear on two threads against one", func() (float64, float64) { return l.elapsed("2", long...), l.elapsed("1", long...) })
 }

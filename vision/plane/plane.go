@@ -64,8 +64,10 @@ func (p Plane) resizeRows(height int) Plane {
 	return out
 }
 
-func (p Plane) transposed() Plane {
-	out := New(p.Height, p.Width)
+func (p Plane) transposed() Plane { return p.transposedInto(make([]float64, len(p.Pix))) }
+
+func (p Plane) transposedInto(room []float64) Plane {
+	out := Plane{p.Height, p.Width, room[:len(p.Pix)]}
 	for y := range p.Height {
 		for x, v := range p.Row(y) {
 			out.Pix[x*p.Height+y] = v

@@ -9,22 +9,28 @@ import "github.com/deltalab-go/deltalab/internal/kernel"
 // At an edge the taps that fall inside are scaled to sum to 1, so a constant has no bands.
 func (p Plane) Pyramid(bands int) (levels []Plane, residual Plane) {
 	reduced, residual := []Plane{p}, p.Clone()
+	// Fresh memory for each step would take longer than the filter. A result lasts until the next call.
+	first, second := make([]float64, len(p.Pix)), make([]float64, len(p.Pix))
+	resize := func(from Plane, width, height int, halve bool) Plane {
+		return from.octave(first, height, halve).transposedInto(second).octave(first, width, halve).transposedInto(second)
+	}
 	for b := range bands {
-		last := reduced[b]
-		reduced = append(reduced, last.octave((last.Height+1)/2, true).transposed().octave((last.Width+1)/2, true).transposed())
-		coarse := reduced[b+1]
+		coarse := resize(reduced[b], (reduced[b].Width+1)/2, (reduced[b].Height+1)/2, true)
+		reduced = append(reduced, coarse.Clone())
 		for k := b; k >= 0; k-- {
-			coarse = coarse.octave(reduced[k].Height, false).transposed().octave(reduced[k].Width, false).transposed()
+			coarse = resize(coarse, reduced[k].Width, reduced[k].Height, false)
 		}
+		coarse = coarse.Clone()
 		kernel.AddScaled(residual.Pix, -1, coarse.Pix)
 		levels, residual = append(levels, residual), coarse
 	}
 	return levels, residual
 }
 
-// octave halves or doubles the number of rows. Coarse row i lies on fine row 2i.
-func (p Plane) octave(height int, halve bool) Plane {
-	out := New(p.Width, height)
+// octave halves or doubles the number of rows, into the given room. Coarse row i lies on fine row 2i.
+func (p Plane) octave(room []float64, height int, halve bool) Plane {
+	out := Plane{p.Width, height, room[:p.Width*height]}
+	clear(out.Pix)
 	for y := range height {
 		row, total := out.Row(y), 0.0
 		for k, tap := range [...]float64{1, 4, 6, 4, 1} {
