@@ -9,7 +9,7 @@ import (
 // searchRows is how many rows from the top are searched for the header.
 const searchRows = 60
 
-var errEmpty = errors.New("the file is empty; expected a table with a header row")
+var errEmpty = errors.New("the file is empty, or its first rows are; expected a table with a header row near the top")
 
 // heading is a candidate for the header row.
 type heading struct {
